@@ -1,0 +1,49 @@
+"""The choices that steer a descent."""
+
+from dataclasses import dataclass, field
+
+from numpy.typing import ArrayLike
+
+from linreg_core import checks
+from linreg_core.optimizers import GradientDescent, Optimizer
+
+
+@dataclass(frozen=True)
+class Plan:
+    """An epoch is one pass over the rows: one update, or one for each batch.
+
+    m0, b0      the first line, in the data's own units
+    batch_size  rows per update; None takes them all, 1 is stochastic descent
+    shuffle     a new order of rows in each epoch, drawn from `seed`
+    decay       epoch k, counted from 0, steps with α / (1 + decay·k)
+    tolerance   stop at the first epoch whose full gradient is shorter than this
+    """
+
+    alpha: float = 0.01
+    epochs: int = 100
+    m0: ArrayLike = 0.0
+    b0: float = 0.0
+    optimizer: Optimizer = field(default_factory=GradientDescent)
+    batch_size: int | None = None
+    seed: int = 0
+    shuffle: bool = True
+    decay: float = 0.0
+    tolerance: float | None = None
+
+    def __post_init__(self) -> None:
+        checks.positive("The learning rate alpha", self.alpha)
+        checks.whole("epochs", self.epochs, 0)
+        checks.whole("seed", self.seed, 0)
+        checks.positive("decay", self.decay, or_zero=True)
+        if self.batch_size is not None:
+            checks.whole("batch_size", self.batch_size, 1)
+        if self.tolerance is not None:
+            checks.positive("tolerance", self.tolerance, or_zero=True)
+
+    def batches(self, rows: int) -> int:
+        """Updates per epoch. The last batch may be short."""
+        return -(-rows // (self.batch_size or rows))
+
+    def is_plain(self, rows: int) -> bool:
+        """Plain full-batch descent with a constant α: the kind that can be forecast."""
+        return self.optimizer == GradientDescent() and self.batches(rows) == 1 and not self.decay
