@@ -4,6 +4,7 @@ A good reading order: formulas, optimizers, descent, bowl, forecasting.
 """
 
 from linreg_core.advice import suggest
+from linreg_core.explain import Match, explain_result
 from linreg_core.forecasting import Forecast, forecast
 from linreg_core.formulas import predict
 from linreg_core.metrics import mae, mse, r_squared, rmse
@@ -18,6 +19,7 @@ __all__ = [
     "BestFit",
     "Forecast",
     "GradientDescent",
+    "Match",
     "Momentum",
     "Nesterov",
     "Plan",
@@ -25,6 +27,7 @@ __all__ = [
     "RMSProp",
     "Run",
     "Status",
+    "explain_result",
     "follow",
     "forecast",
     "least_squares",
