@@ -1,0 +1,1 @@
+"""Settings, widgets, scenes and the player."""

@@ -1,0 +1,1 @@
+"""The player: Python computes a scene once, and the browser plays it."""

@@ -1,0 +1,172 @@
+"""What the player can show. web/types.d.ts is the other side of this contract.
+
+A *track* is one run: named channels with one value per frame. A *mark* is drawn from the
+channels of the frame on screen, on a canvas over a Plotly figure that stands still.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Series = NDArray[np.floating[Any]]
+Track = dict[str, Series]
+Shape = float | Series
+
+
+@dataclass(frozen=True, eq=False)
+class Moving:
+    """Coordinates that change with the frame: a sum of channel × shape terms.
+
+    `channel("m") * x + channel("b")` is a line over the fixed values x. With `each`, every
+    point has a channel of its own.
+    """
+
+    terms: tuple[tuple[str | None, Shape], ...] = ()
+    each: tuple[str, ...] = ()
+
+    def __mul__(self, shape: Shape) -> "Moving":
+        return Moving(tuple((name, old * shape) for name, old in self.terms))
+
+    def __add__(self, other: "Moving | Shape") -> "Moving":
+        return Moving(self.terms + _moving(other).terms)
+
+
+Coordinates = Sequence[Moving | Shape]
+
+
+def channel(name: str) -> Moving:
+    return Moving(((name, 1.0),))
+
+
+def _moving(value: Moving | Shape) -> Moving:
+    return value if isinstance(value, Moving) else Moving(((None, value),))
+
+
+@dataclass(eq=False)
+class Mark:
+    """`at` and `to` are (x, y) or (x, y, z). `color` names a colour of web/player.css.
+
+    trail     the path of single channels up to this frame, with a dot at its head
+    line      a line through the points `at`
+    dots      a dot on each point `at`; the first can carry `label` and the channel `value`
+    segments  a stroke from each `at` to its `to`
+    arrow     one arrow from `at` to `to`
+    squares   a square on each upright segment from `at` to `to`
+    """
+
+    kind: Literal["trail", "line", "dots", "segments", "arrow", "squares"]
+    at: Coordinates
+    to: Coordinates = ()
+    color: str = "model"
+    size: float = 2.0
+    opacity: float = 1.0
+    dash: Sequence[float] = ()
+    track: int = 0
+    label: str = ""
+    value: str = ""
+
+    def __post_init__(self) -> None:
+        self.at = [_moving(axis) for axis in self.at]
+        self.to = [_moving(axis) for axis in self.to]
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """One way to look at a panel. The browser switches between views without asking Python.
+
+    `layout` is a Plotly layout as JSON text, so that the browser sees at once whether it changed.
+    """
+
+    layout: str
+    marks: Sequence[Mark]
+    label: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Editable:
+    """Points that the viewer may add, drag and remove. `stroke` is the last edit that they hold."""
+
+    x: Series
+    y: Series
+    stroke: int
+    most: int
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """A chart (`traces` and `views`) or plain `html`. `title`, `legend` and `html` are markup.
+
+    The viewer's zoom is kept for as long as `revision` stays the same.
+    """
+
+    id: str
+    title: str
+    description: str = ""
+    legend: str = ""
+    html: str = ""
+    traces: str = "[]"
+    views: Sequence[View] = ()
+    revision: str = ""
+    gesture: Literal["", "start", "pick", "points", "hover"] = ""
+    points: Editable | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Slider:
+    """The rungs of the α slider, its two marks, and the id of the ladder that goes with it."""
+
+    alphas: Series
+    best: float | None
+    limit: float | None
+    ladder: str
+
+
+@dataclass(frozen=True)
+class Cue:
+    """Where the playhead starts. The player obeys each `id` once."""
+
+    id: str = ""
+    epoch: float = 0
+    play: bool = True
+    present: bool = False
+
+
+@dataclass(eq=False)
+class Scene:
+    """`areas` and `rows` place the panels by their ids, as in a CSS grid.
+
+    With `paging`, a clicker's keys are reported to Python instead of stepping through epochs.
+    """
+
+    tracks: Sequence[Track]
+    panels: Sequence[Panel]
+    areas: Sequence[str]
+    rows: str = "none"
+    header: str = ""
+    card: str = ""
+    alpha: float | None = None
+    status: str = ""
+    slider: Slider | None = None
+    cue: Cue = field(default_factory=Cue)
+    paging: bool = False
+    kind: str = field(init=False, default="scene")
+    stops: Series = field(init=False)
+
+    def __post_init__(self) -> None:
+        epochs = [track["epoch"] for track in self.tracks]
+        self.stops = epochs[0] if len(epochs) == 1 else np.unique(np.concatenate(epochs))
+
+
+@dataclass(frozen=True, eq=False)
+class Ladder:
+    """A thinned run for each rung of the α slider, laid end to end: rung i stops at ends[i]."""
+
+    id: str
+    channels: Track
+    ends: Sequence[int]
+    statuses: Sequence[str]
+    verdicts: Mapping[str, str]
+    kind: str = "ladder"

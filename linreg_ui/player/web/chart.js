@@ -1,0 +1,84 @@
+// What stands still: one Plotly figure, redrawn only when it changed. Zoom and camera survive.
+
+import { parseThemed, template } from "./look.js";
+import { cameraOf, projectionOf, rangesOf, release } from "./plotly-internals.js";
+
+const CONFIG = { displayModeBar: false, showSendToCloud: false, doubleClick: false, showTips: false };
+
+export class Chart {
+  /** @type {unknown[]} What the figure on screen was drawn from. */
+  #drawn = [];
+  #revision = "";
+  #zoomed = false;
+  #goHome = false;
+  /** A 3D figure was asked for and the browser has no WebGL. */
+  failed = false;
+
+  /** @param {HTMLElement} plot */
+  constructor(plot) {
+    this.plot = /** @type {any} */ (plot);
+  }
+
+  /** @param {PanelSpec} spec @param {View} view @param {Look} look @param {number[]} size
+   * @returns {boolean} Whether it had to be redrawn. */
+  update(spec, view, look, [width, height]) {
+    const from = [spec.traces, view.layout, spec.gesture, look.key, width, height];
+    if (this.failed || from.every((part, i) => part === this.#drawn[i])) return false;
+    this.#drawn = from;
+
+    const layout = parseThemed(view.layout, look);
+    const revision = spec.revision + view.label;
+    const ranges = rangesOf(this.plot);
+    this.#zoomed &&= revision === this.#revision;
+    this.#revision = revision;
+    if (layout.scene) {
+      layout.scene.camera = (!this.#goHome && cameraOf(this.plot)) || layout.scene.camera;
+    } else {
+      if (this.#zoomed && ranges) [layout.xaxis.range, layout.yaxis.range] = ranges;
+      // A drag belongs to our gesture, or on a touch screen to scrolling the page.
+      const taken = !["", "hover"].includes(spec.gesture) || matchMedia("(pointer: coarse)").matches;
+      layout.dragmode = taken ? false : "zoom";
+    }
+    this.#goHome = false;
+    Object.assign(layout, { width, height, template: template(look, !!layout.scene) });
+
+    const fresh = !this.plot.on;
+    Plotly.react(this.plot, parseThemed(spec.traces, look), layout, CONFIG);
+    if (fresh) this.plot.on("plotly_relayout", () => (this.#zoomed = true));
+    this.failed = !!layout.scene && !projectionOf(this.plot);
+    if (this.failed) release(this.plot);
+    return true;
+  }
+
+  /** @param {number} factor Below 1 zooms in. */
+  zoom(factor) {
+    const ranges = rangesOf(this.plot);
+    if (!ranges) return this.#moveEye(({ x, y, z }) => [x, y, z].map((n) => n * factor ** 0.4));
+    const [x, y] = ranges.map(([low, high]) => {
+      const centre = (low + high) / 2;
+      return [low, high].map((end) => centre + factor * (end - centre));
+    });
+    Plotly.relayout(this.plot, { "xaxis.range": x, "yaxis.range": y });
+  }
+
+  /** @param {number} angle */
+  turn(angle) {
+    const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+    this.#moveEye(({ x, y, z }) => [x * cos - y * sin, x * sin + y * cos, z]);
+  }
+
+  /** @param {(eye: {x: number, y: number, z: number}) => number[]} move */
+  #moveEye(move) {
+    const camera = cameraOf(this.plot);
+    if (!camera) return;
+    const [x, y, z] = move(camera.eye);
+    Plotly.relayout(this.plot, { "scene.camera": { ...camera, eye: { x, y, z } } });
+  }
+
+  /** The next update shows the figure as Python sent it. */
+  reset() {
+    this.#zoomed = false;
+    this.#goHome = true;
+    this.#drawn = [];
+  }
+}

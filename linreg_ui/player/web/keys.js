@@ -1,0 +1,64 @@
+// The keys work anywhere on the page, except where the focused control needs them itself.
+
+export const KEY_HELP = [
+  ["Space", "Play or pause"],
+  ["← →", "One epoch back or forward"],
+  ["Home End", "First or last epoch"],
+  ["PageUp PageDown", "A clicker: back or forward, by epoch or by scene"],
+  ["1 … 6", "Show one panel alone"],
+  ["0", "Show all panels"],
+  ["P", "Presenter mode on or off"],
+  ["Esc", "Leave presenter mode"],
+  ["?", "This list"],
+];
+
+const TYPING =
+  "textarea, [contenteditable=true], [role=dialog], [role=listbox], [role=menu], [role=grid], " +
+  "[data-testid=stDataFrame], input:not([type=range], [type=checkbox], [type=radio], [type=file])";
+const PRESSABLE = "button, a, summary, select, input:not([type=range]), [role=button]";
+const STEERABLE = "select, input:not(.de-scrub), [role=slider], [role=radio], [role=tab], .de-html";
+
+/** @param {import("./player.js").Player} player @param {AbortSignal} signal */
+export function listenToKeys(player, signal) {
+  const { timeline } = player;
+  /** @param {1 | -1} direction */
+  const page = (direction) =>
+    player.scene?.paging ? player.send({ page: direction }) : timeline.step(direction);
+  /** @type {Record<string, () => void>} */
+  const actions = {
+    " ": () => timeline.toggle(),
+    ArrowLeft: () => timeline.step(-1),
+    ArrowRight: () => timeline.step(1),
+    Home: () => timeline.seek(0),
+    End: () => timeline.seek(Infinity),
+    PageUp: () => page(-1),
+    PageDown: () => page(1),
+    p: () => player.present(!player.presenting),
+    P: () => player.present(!player.presenting),
+    "?": () => player.controls.toggleHelp(),
+  };
+  for (let digit = 0; digit <= 6; digit++) {
+    actions[digit] = () => player.enlarge(player.scene?.panels[digit - 1]?.id ?? null);
+  }
+
+  // A control that was only clicked keeps the focus, but does not need the keys.
+  let tabbed = false;
+  addEventListener("pointerdown", () => (tabbed = false), { signal, capture: true });
+  addEventListener(
+    "keydown",
+    (event) => {
+      const { key, target } = event;
+      tabbed ||= key === "Tab";
+      if (event.ctrlKey || event.metaKey || event.altKey || !(target instanceof Element)) return;
+      if (target.closest(TYPING) || (player.controls.help.open && key !== "?")) return;
+      if (key === "Escape") return player.presenting ? player.present(false) : player.enlarge(null);
+      if (tabbed && key === " " && target.closest(PRESSABLE)) return;
+      if (tabbed && /^(Arrow|Home|End)/.test(key) && target.closest(STEERABLE)) return;
+      if (!(key in actions)) return;
+      event.preventDefault();
+      event.stopPropagation();
+      actions[key]();
+    },
+    { signal, capture: true },
+  );
+}

@@ -1,0 +1,26 @@
+// The only script that travels with each message. It fetches the rest, once for the page.
+// component.py fills in the two addresses, which are relative so that a path prefix works.
+
+const [PLAYER, PLOTLY] = ["$PLAYER_AT", "$PLOTLY_AT"].map((path) => new URL(path, document.baseURI).href);
+
+/** @param {string} tag @param {object} properties */
+const load = (tag, properties) =>
+  new Promise((onload, onerror) =>
+    document.head.append(Object.assign(document.createElement(tag), properties, { onload, onerror })),
+  );
+
+/** @param {Parameters<typeof import("./main.js").render>[0]} component */
+export default function (component) {
+  const page = /** @type {{descentPlayer?: Promise<typeof import("./main.js")>}} */ (globalThis);
+  const ready = (page.descentPlayer ??= Promise.all([
+    import(`${PLAYER}/main.js`),
+    load("script", { src: `${PLOTLY}/plotly.min.js` }),
+    load("link", { rel: "stylesheet", href: `${PLAYER}/player.css` }),
+  ]).then(([main]) => main));
+  const { parentElement } = component;
+  ready.then(
+    (main) => parentElement.isConnected && main.render(component),
+    () => (parentElement.textContent = "The player could not be loaded. Please reload the page."),
+  );
+  return () => void ready.then((main) => main.unmount(parentElement));
+}

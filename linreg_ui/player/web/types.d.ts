@@ -1,0 +1,106 @@
+// What Python sends. scene.py is the other side of this contract.
+
+type Series = Float64Array | Float32Array;
+/** One run: for each channel, its value in each frame. `epoch` is always there. */
+type Track = Record<string, Series>;
+type Gesture = Record<string, unknown>;
+type Send = (gesture: Gesture) => void;
+
+/** Coordinates that move: a sum of channel × shape terms, or one channel for each point. */
+interface Moving {
+  terms: [string | null, number | Series][];
+  each: string[];
+}
+
+interface Mark {
+  kind: "trail" | "line" | "dots" | "segments" | "arrow" | "squares";
+  at: Moving[];
+  to: Moving[];
+  color: string;
+  size: number;
+  opacity: number;
+  dash: number[];
+  track: number;
+  label: string;
+  value: string;
+}
+
+interface View {
+  label: string;
+  layout: string;
+  marks: Mark[];
+}
+
+interface PanelSpec {
+  id: string;
+  title: string;
+  description: string;
+  legend: string;
+  html: string;
+  traces: string;
+  views: View[];
+  revision: string;
+  gesture: "" | "start" | "pick" | "points" | "hover";
+  points: { x: Series; y: Series; stroke: number; most: number } | null;
+}
+
+interface Slider {
+  alphas: Series;
+  best: number | null;
+  limit: number | null;
+  ladder: string;
+}
+
+interface Scene {
+  kind: "scene";
+  tracks: Track[];
+  panels: PanelSpec[];
+  areas: string[];
+  rows: string;
+  header: string;
+  card: string;
+  alpha: number | null;
+  status: string;
+  slider: Slider | null;
+  cue: { id: string; epoch: number; play: boolean; present: boolean };
+  paging: boolean;
+  stops: Series;
+}
+
+interface Ladder {
+  kind: "ladder";
+  id: string;
+  channels: Track;
+  ends: number[];
+  statuses: string[];
+  verdicts: Record<string, string>;
+}
+
+/** A moment of a track: frame `index`, and `blend` of the way to the next one. */
+interface Moment {
+  track: Track;
+  index: number;
+  blend: number;
+}
+
+interface Look {
+  font: string;
+  size: number;
+  color: (name: string) => string;
+  key: string;
+}
+
+interface Projection {
+  /** For each axis, from data units to 0…1 across the plot. */
+  unit: ((value: number) => number)[];
+  /** From 0…1 to CSS pixels. */
+  pixel: (u: number, v: number, w: number) => [number, number];
+  /** Changes whenever the projection does. */
+  signature: string;
+  flat: {
+    box: [number, number, number, number];
+    data: (x: number, y: number) => [number, number];
+  } | null;
+}
+
+declare const Plotly: any;

@@ -1,0 +1,1 @@
+"""The Streamlit controls that the pages share."""

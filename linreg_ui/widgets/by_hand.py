@@ -1,0 +1,84 @@
+"""Editing points by hand: on a copy, with the pointer or in a grid."""
+
+import streamlit as st
+
+from linreg_io import TableError
+from linreg_io.datasets import load
+from linreg_ui.drawing import MAX_POINTS, Drawing
+from linreg_ui.player.component import Gesture
+from linreg_ui.settings import TUNING
+from linreg_ui.study import Study, study_of
+from linreg_ui.tuning import Refusal
+from linreg_ui.visit import visit
+
+_FULL = f"A drawing holds up to {MAX_POINTS} points, so nothing was added."
+
+
+def edit_button(study: Study) -> None:
+    if study.cloud.rows <= MAX_POINTS and study.dataset.key != "points":
+        st.button("Edit points", icon=":material/edit:", type="tertiary", on_click=_copy, args=(study,))
+
+
+def _copy(study: Study) -> Drawing:
+    """Go on with the same picture: the same points and the same settings."""
+    current, cloud = visit(), study.cloud
+    drawing = current.drawing = current.drawing or Drawing()
+    drawing.copy(cloud.x, cloud.y, (cloud.x_title, cloud.y_title))
+    choices = current.choices()
+    choices.values |= {name: getattr(study.settings, name) for name in TUNING}
+    choices.data = drawing.id
+    current.choose({"dataset": "points", "x": None, "y": None})
+    return drawing
+
+
+def _first_drawing() -> Drawing:
+    current = visit()
+    try:
+        if current.dataset and current.choices().data == current.data_id:
+            study = study_of(current.dataset, current.chosen)
+            if study.cloud.rows <= MAX_POINTS:
+                return _copy(study)
+    except (TableError, Refusal):
+        pass  # The data on screen has no points to copy.
+    own = {name: value for name, value in current.chosen.items() if name not in ("x", "y")}
+    return _copy(study_of(load("six-points"), own))
+
+
+def drawing_tools() -> Drawing:
+    drawing = visit().drawing or _first_drawing()
+    undo, clear = st.columns(2)
+    undo.button(
+        "Undo", icon=":material/undo:", on_click=drawing.undo, disabled=len(drawing.history) < 2, width="stretch"
+    )
+    clear.button("Clear", icon=":material/delete:", on_click=_clear, args=(drawing,), width="stretch")
+    grid = st.expander("Edit in a grid", key="grid_open", on_change="rerun")
+    if grid.open:
+        key = f"grid_{id(drawing.dataset)}_{len(drawing.history)}"
+        frame = drawing.dataset.frame.reset_index(drop=True)
+        edited = grid.data_editor(frame, num_rows="dynamic", hide_index=True, height=250, key=key)
+        if not edited.equals(frame):
+            _edit(drawing, edited.to_numpy(dtype=float, na_value=float("nan")).tolist())
+            st.rerun()
+    return drawing
+
+
+def _clear(drawing: Drawing) -> None:
+    drawing.edit([])
+    visit().choose({})
+    visit().retune()
+
+
+def _edit(drawing: Drawing, rows: list[list[float]], stroke: int | None = None) -> None:
+    visit().choose({})
+    if len(rows) > MAX_POINTS:
+        visit().notices.append(_FULL)
+        rows = drawing.dataset.frame.to_numpy().tolist()
+    drawing.edit(rows, stroke)
+
+
+def hear_edit(gesture: Gesture) -> None:
+    if drawing := visit().drawing:
+        if "points" in gesture:
+            _edit(drawing, gesture["points"], int(gesture["stroke"]))
+        elif "full" in gesture:
+            visit().notices[:] = [_FULL]

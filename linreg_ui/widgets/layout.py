@@ -1,0 +1,47 @@
+"""Fixed places on the page. If the player moved among Streamlit's elements, it would restart."""
+
+import time
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from linreg_core.descent import Progress
+
+_QUIET_SECONDS = 0.25
+
+
+class Waiting(Exception):
+    """There is no data yet. The message says what to do."""
+
+
+def reserve_places() -> None:
+    st.session_state["places"] = st.container(key="top", gap="xsmall"), st.container(key="progress")
+
+
+def top() -> DeltaGenerator:
+    """Above the player: notices and questions."""
+    place: DeltaGenerator = st.session_state["places"][0]
+    return place
+
+
+class ProgressBar:
+    """Shows only if the work lasts. Each update also lets a new setting end the work."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._bar: DeltaGenerator | None = None
+        self._shown_at = time.monotonic()
+
+    def __enter__(self) -> Progress:
+        return self._update
+
+    def __exit__(self, error: object, *_: object) -> None:
+        if self._bar is not None and error is None:
+            self._bar.empty()
+
+    def _update(self, share: float) -> None:
+        # Reading the session state is where Streamlit ends a run that has been overtaken.
+        place = st.session_state["places"][1]
+        if time.monotonic() - self._shown_at > _QUIET_SECONDS:
+            self._bar = (place if self._bar is None else self._bar).progress(share, self._text)
+            self._shown_at = time.monotonic()

@@ -1,0 +1,25 @@
+"""Fit a line: five settings and a moving picture."""
+
+import streamlit as st
+
+from linreg_ui.shell import enter_page
+from linreg_ui.visit import visit
+from linreg_ui.widgets.data_source import choose_dataset
+from linreg_ui.widgets.fields import number_field
+from linreg_ui.widgets.fit import play_blank, play_fit
+from linreg_ui.widgets.line import choose_columns, line_settings
+
+enter_page()
+
+with st.sidebar:
+    dataset = choose_dataset()
+
+drawing = visit().drawing
+if drawing and dataset is drawing.dataset and not len(drawing.points):
+    play_blank(drawing)
+else:
+    with st.sidebar:
+        study = choose_columns(dataset)
+        line_settings(study)
+        number_field(study.settings, "predict", step=1.0, placeholder="Type an x")
+    play_fit(study)
