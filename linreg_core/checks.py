@@ -13,7 +13,7 @@ Indices = NDArray[np.int64]
 LARGEST = 1e100
 
 
-def numbers(name: str, values: ArrayLike) -> Array:
+def numbers(name: str, values: ArrayLike, largest: float = LARGEST) -> Array:
     """The values as floats, all finite and small enough to square."""
     try:
         array = np.asarray(values)
@@ -22,8 +22,8 @@ def numbers(name: str, values: ArrayLike) -> Array:
         array = array.astype(float, copy=False)
     except (TypeError, ValueError, OverflowError):
         raise ValueError(f"{name} must hold real numbers only, in rows of one length.") from None
-    if array.size and not -LARGEST <= array.min() <= array.max() <= LARGEST:
-        place = tuple(np.argwhere(~(np.abs(np.atleast_1d(array)) <= LARGEST))[0])
+    if array.size and not -largest <= array.min() <= array.max() <= largest:
+        place = tuple(np.argwhere(~(np.abs(np.atleast_1d(array)) <= largest))[0])
         value = np.atleast_1d(array)[place]
         where = f" in row {place[0] + 1}" if array.ndim else ""
         if np.isnan(value):

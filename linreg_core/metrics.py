@@ -1,5 +1,7 @@
 """How good are predictions ŷ of the true values y?"""
 
+import sys
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -8,7 +10,9 @@ from linreg_core.checks import Array
 
 
 def _errors(y: ArrayLike, predicted: ArrayLike) -> Array:
-    actual, guess = checks.numbers("y", y).ravel(), checks.numbers("predicted", predicted).ravel()
+    actual = checks.numbers("y", y).ravel()
+    # The predictions of a run that diverged are huge, and still deserve a score.
+    guess = checks.numbers("predicted", predicted, largest=sys.float_info.max).ravel()
     if len(actual) != len(guess) or not len(actual):
         raise ValueError(
             "y and predicted need the same length, with at least one row: "
@@ -19,7 +23,8 @@ def _errors(y: ArrayLike, predicted: ArrayLike) -> Array:
 
 def mse(y: ArrayLike, predicted: ArrayLike) -> float:
     """Mean squared error: (1/n)·Σ(ŷ − y)²."""
-    return float(np.mean(_errors(y, predicted) ** 2))
+    with np.errstate(over="ignore"):
+        return float(np.mean(_errors(y, predicted) ** 2))
 
 
 def rmse(y: ArrayLike, predicted: ArrayLike) -> float:

@@ -98,10 +98,12 @@ class Problem:
 
     def start(self, m0: ArrayLike, b0: float) -> Array:
         """θ for a line in the data's units. One m0 serves every feature."""
-        m, features = checks.numbers("m0", m0), self.x.shape[1]
+        m, b, features = checks.numbers("m0", m0), checks.numbers("b0", b0), self.x.shape[1]
         if m.shape not in ((), (features,)):
             raise ValueError(f"m0 needs one value, or one for each of the {features} features.")
-        return self.scaler.to_theta(np.broadcast_to(m, features), float(checks.numbers("b0", b0)))
+        if b.ndim:
+            raise ValueError("b0 needs a single number: a line has one intercept.")
+        return self.scaler.to_theta(np.broadcast_to(m, features), float(b))
 
 
 def least_squares(x: ArrayLike, y: ArrayLike, loss: str = "mse") -> BestFit:
