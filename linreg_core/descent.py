@@ -6,7 +6,7 @@ from itertools import islice, repeat
 
 import numpy as np
 
-from linreg_core import formulas
+from linreg_core import checks, formulas
 from linreg_core.checks import Array, Indices
 from linreg_core.optimizers import Optimizer
 from linreg_core.plan import Plan
@@ -103,6 +103,7 @@ def thin(last: int, budget: int) -> Indices:
 
     The gaps are odd, because an even stride lands on one side of a zig-zag and hides it.
     """
+    checks.whole("The number of samples", budget, 3)
     if last < budget:
         return np.arange(last + 1)
     early = budget // 3

@@ -1,12 +1,21 @@
 """How did a run end? Judged by its distance from the least-squares line, never by flatness."""
 
+import cmath
 from enum import StrEnum
 
 import numpy as np
 
 from linreg_core.checks import Array, Indices
+from linreg_core.optimizers import Adam, GradientDescent, Momentum, Nesterov, RMSProp
 from linreg_core.plan import Plan
 from linreg_core.problem import Problem
+
+# Far means: this many times as far from the best line as the start was.
+FAR = 10
+# Flat means: the second half of the run changed the distance by less than this share.
+STILL = 0.005
+# Momentum swings for some tens of updates, which must not be taken for hovering.
+SETTLING_UPDATES = 100
 
 
 class Status(StrEnum):
@@ -18,35 +27,85 @@ class Status(StrEnum):
     DIVERGED = "diverged"  # moving away
 
 
-def judge(problem: Problem, plan: Plan, epochs: Indices, theta: Array, distance: Array) -> Status:
-    """The status of a run from θ and its distance at the given epochs, which may be a sample."""
+def judge(
+    problem: Problem, plan: Plan, epochs: Array | Indices, theta: Array, distance: Array
+) -> Status:
+    """The status of a run from θ and its distance at the given times, which may be a sample."""
     if distance[-1] <= problem.close:
         return Status.CONVERGED
     if epochs[-1] == 0:
         return Status.DESCENDING
-    middle = int(np.searchsorted(epochs, epochs[-1] // 2, side="right")) - 1
-    before, after = distance[: middle + 1], distance[middle + 1 :]
+    middle = int(np.searchsorted(epochs, epochs[-1] / 2, side="right")) - 1
+    # Judged against the start, or against the spread of y for a start that was already close.
+    scale = float(max(distance[0], problem.spread))
+    linear = type(plan.optimizer) in (GradientDescent, Momentum, Nesterov)
+    if linear and plan.batches(len(problem.y)) == 1:
+        return _by_theory(problem, plan, float(epochs[-1]), distance[middle:], scale)
+    return _by_watching(problem, plan, float(epochs[-1]), theta[middle:], distance[middle:], scale)
 
-    if plan.is_plain(len(problem.y)):
-        # Each update multiplies the error across the valley by this.
-        across = 1 - plan.alpha * float(problem.bowl.modes[0][0])
-        if across < -1:
+
+def _by_theory(problem: Problem, plan: Plan, epochs: float, late: Array, scale: float) -> Status:
+    """Full batches and a linear rule: the steepest direction decides whether it is stable."""
+    across = _multiplier(problem, plan, epochs)
+    if abs(across) > 1 + 1e-12:
+        # A decaying α falls below the limit in the end, so a mild overshoot is no disaster.
+        return Status.ZIGZAG if plan.decay and late[-1] < FAR * scale else Status.DIVERGED
+    if across.real < -1 + 1e-12 and not plan.decay:
+        return Status.HOVERING
+    stuck = np.ptp(late) < STILL * late[0]
+    # Slow progress along the valley is the larger trouble, once the zig-zag has died down.
+    if across.real < -0.5 and not (stuck and abs(across) ** (epochs / 2) < 0.01):
+        return Status.ZIGZAG
+    return Status.FLAT if stuck and epochs >= 10 else Status.DESCENDING
+
+
+def _multiplier(problem: Problem, plan: Plan, epochs: float) -> complex:
+    """What the last epoch's α makes of the error across the valley, in one full-batch update.
+
+    With momentum μ the error follows e″ = p·e′ − q·e, so this is the larger root of
+    z² − p·z + q. Without momentum it is the factor 1 − α·λmax.
+    """
+    mu = plan.optimizer.momentum if isinstance(plan.optimizer, Momentum) else 0.0
+    alpha = float(plan.alpha) / (1 + plan.decay * max(epochs - 1, 0))
+    # Every rule is unstable past 4, and the cap keeps p² finite.
+    rate = min(alpha * float(problem.bowl.modes[0][0]), 10.0)
+    if isinstance(plan.optimizer, Nesterov):
+        p, q = (1 + mu) * (1 - rate), mu * (1 - rate)
+    else:
+        p, q = 1 + mu - rate, mu
+    root = cmath.sqrt(p * p - 4 * q)
+    return max((p + root) / 2, (p - root) / 2, key=abs)
+
+
+def _by_watching(
+    problem: Problem, plan: Plan, epochs: float, theta: Array, late: Array, scale: float
+) -> Status:
+    """No formula foretells the other kinds, so compare the run's last two quarters."""
+    half = len(late) // 2
+    before, after = float(np.median(late[:half])), float(np.median(late[half:]))
+    updates = epochs * plan.batches(len(problem.y))
+    # These two take steps of about α however steep the slope, so they cannot run away.
+    if not isinstance(plan.optimizer, Adam | RMSProp):
+        if max(after, late[-1]) > FAR * scale and not (plan.decay and after < before):
             return Status.DIVERGED
-        stuck = distance[-1] > 0.995 * distance[middle]
-        # Slow progress along the valley is the larger trouble, once the zig-zag has died down.
-        if across < -0.5 and not (stuck and abs(across) ** middle < 0.01):
-            return Status.ZIGZAG
-        return Status.FLAT if stuck and epochs[-1] >= 10 else Status.DESCENDING
-
-    if after.max() > 2 * max(before.max(), problem.spread):
-        return Status.DIVERGED
-    if len(after) >= 2:
-        late = theta[middle:]
-        travelled = np.linalg.norm(np.diff(late, axis=0), axis=1).sum()
-        straight = np.linalg.norm(late[-1] - late[0]) >= 0.7 * travelled
-        if straight and distance[-1] > 0.995 * distance[middle]:
-            return Status.FLAT
-        half = len(after) // 2
-        if not straight and after[half:].mean() > 0.5 * after[:half].mean():
+        # Mini-batches follow the full gradient on average, so they inherit its limit.
+        past_limit = abs(_multiplier(problem, plan, epochs)) > 1
+        if past_limit and after > before and not plan.decay:
+            return Status.DIVERGED
+        if scale < after < FAR * scale and updates >= 10:
             return Status.HOVERING
-    return Status.DESCENDING
+    if updates < 10:
+        return Status.DESCENDING
+
+    miss = problem.bowl.miss(theta) / late.max()
+    travelled = np.linalg.norm(np.diff(miss, axis=0), axis=1).sum()
+    wandering = np.linalg.norm(miss[-1] - miss[0]) < 0.3 * travelled
+    scatter = np.linalg.norm(miss.std(axis=0)) * late.max()
+    if wandering and updates < SETTLING_UPDATES:
+        return Status.DESCENDING
+    if wandering and scatter > 0.3 * after:
+        return Status.HOVERING if after > 0.6 * before else Status.DESCENDING
+    # Averaging θ over each quarter takes the noise of mini-batches out.
+    before, after = np.linalg.norm([miss[:half].mean(axis=0), miss[half:].mean(axis=0)], axis=1)
+    stuck = after > (1 - STILL / 2) * before if wandering else np.ptp(late) < STILL * late[0]
+    return Status.FLAT if stuck else Status.DESCENDING

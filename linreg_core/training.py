@@ -58,7 +58,10 @@ class Run:
     def status(self) -> Status:
         if self.overflowed:
             return Status.DIVERGED
-        return judge(self.problem, self.plan, self.epoch, self.theta, self.distance)
+        # Between the ends of epochs there may be steps, and those show the noise.
+        inner = len(self.path) > len(self.theta)
+        distance = self.problem.bowl.distance(self.path) if inner else self.distance
+        return judge(self.problem, self.plan, self.path_epoch, self.path, distance)
 
     @property
     def converged_at(self) -> int | None:
@@ -101,7 +104,8 @@ def follow(problem: Problem, plan: Plan, progress: Progress | None = None) -> Ru
     keep = np.arange(plan.epochs + 1) * batches
     if batches > 1:
         keep = np.union1d(keep, thin(keep[-1], INNER_STEPS))
-    return _run(problem, plan, keep, record(problem, plan, np.array(plan.alpha), keep, progress))
+    alpha = np.array(plan.alpha, dtype=float)
+    return _run(problem, plan, keep, record(problem, plan, alpha, keep, progress))
 
 
 def sweep(
@@ -110,13 +114,12 @@ def sweep(
     """The same plan at many learning rates, in one pass of the loop.
 
     Each run keeps at most `samples` epochs, which `Run.epoch` lists, and no steps inside them.
+    A tolerance is tested at those epochs only.
     """
+    plans = [replace(plan, alpha=float(alpha)) for alpha in alphas]
     keep = thin(plan.epochs, samples) * _batches(problem, plan)
-    paths = record(problem, plan, alphas, keep, progress)
-    return [
-        _run(problem, replace(plan, alpha=float(alpha)), keep, paths[:, i])
-        for i, alpha in enumerate(alphas)
-    ]
+    paths = record(problem, plan, np.asarray(alphas, dtype=float), keep, progress)
+    return [_run(problem, each, keep, paths[:, i]) for i, each in enumerate(plans)]
 
 
 def _batches(problem: Problem, plan: Plan) -> int:

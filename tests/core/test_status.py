@@ -1,0 +1,105 @@
+"""Verdicts that a teacher would agree with."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from linreg_core import Forecast, Momentum, Nesterov, Plan, Problem, Status, forecast, train
+from linreg_core.optimizers import OPTIMIZERS
+from linreg_core.training import sweep
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+@pytest.mark.parametrize(
+    ("alpha", "epochs", "options", "status"),
+    [
+        (0.01, 0, {}, "descending"),
+        (0.01, 100, {}, "descending"),
+        (0.01, 5000, {}, "converged"),
+        (0.01, 0, {"m0": 2, "b0": 1}, "converged"),
+        (1e-7, 100, {}, "flat"),
+        (0.06, 100, {}, "zigzag"),
+        (0.07, 1, {}, "diverged"),
+        (0.07, 100, {}, "diverged"),
+        (1.0, 100, {"scaling": "standardize"}, "hovering"),
+        (0.07, 2, {"decay": 0.1}, "zigzag"),
+        (0.07, 100, {"decay": 0.1}, "descending"),
+        (0.5, 20, {"decay": 0.01}, "diverged"),
+        (0.01, 20, {"optimizer": "momentum"}, "descending"),
+        (0.1, 3, {"optimizer": "momentum"}, "zigzag"),
+        (0.1, 500, {"optimizer": "momentum"}, "converged"),
+        (1e-8, 100, {"optimizer": "momentum"}, "flat"),
+        (0.1, 3000, {"optimizer": "rmsprop"}, "hovering"),
+        (0.01, 100, {"optimizer": "adam"}, "descending"),
+        (100, 1, {"optimizer": "adam"}, "descending"),
+        (1e-6, 100, {"optimizer": "adam"}, "flat"),
+        (0.001, 20, {"batch_size": 1}, "descending"),
+        (1e-8, 100, {"batch_size": 1}, "flat"),
+        (0.2, 5, {"batch_size": 1}, "diverged"),
+    ],
+)
+def test_verdicts_on_the_six_points(six, alpha, epochs, options, status):
+    assert train(*six, alpha, epochs, **options).status == status
+
+
+def test_raw_house_prices_go_flat_short_of_the_best_line(houses):
+    area, price = houses[0][:, 0], houses[1]
+    assert train(area, price, 1e-7, 1000).status is Status.FLAT
+    assert train(area, price, 1e-8, 100, batch_size=512).status is Status.FLAT
+    assert train(area, price, 0.01, 1000).status is Status.DIVERGED
+
+
+@pytest.mark.parametrize("shuffle", [True, False])
+def test_mini_batches_on_noisy_data_hover(cloud, shuffle):
+    assert train(*cloud, 0.03, 200, batch_size=4, shuffle=shuffle).status is Status.HOVERING
+
+
+@pytest.mark.parametrize("unit", [1e-12, 1e12])
+@pytest.mark.parametrize("alpha", [1e-7, 0.01, 0.06, 0.07])
+def test_the_verdict_does_not_depend_on_the_unit_of_y(six, alpha, unit):
+    x, y = six
+    assert train(x, unit * y, alpha).status is train(x, y, alpha).status
+
+
+@pytest.mark.parametrize(
+    ("rule", "gain"), [(Momentum(), 1.9), (Momentum(0.5), 1.5), (Nesterov(), 1.9 / 2.8)], ids=str
+)
+def test_momentum_is_judged_by_its_own_limit_from_the_first_epochs(six, rule, gain):
+    limit = gain * forecast(*six).alpha_limit
+    below, above = (train(*six, s * limit, 3000, optimizer=rule) for s in (0.99, 1.01))
+    assert below.loss[-1] < 1e-9 and above.loss[-1] > 1e9
+    for epochs in (1, 5, 30):
+        assert train(*six, 0.99 * limit, epochs, optimizer=rule).status is not Status.DIVERGED
+        assert train(*six, 1.01 * limit, epochs, optimizer=rule).status is Status.DIVERGED
+
+
+@pytest.mark.parametrize("name", OPTIMIZERS)
+@pytest.mark.parametrize("batch_size", [None, 10])
+@pytest.mark.parametrize("decay", [0.0, 0.02])
+def test_diverged_agrees_with_a_longer_run(cloud, name, batch_size, decay):
+    problem = Problem.of(*cloud)
+    plan = Plan(epochs=600, optimizer=OPTIMIZERS[name](), batch_size=batch_size, decay=decay)
+    alphas = Forecast.of(problem).alpha_limit * np.geomspace(1e-3, 100, 20)
+    longer = sweep(problem, plan, alphas, samples=700)
+    for epochs in (10, 50):
+        shorter = sweep(problem, replace(plan, epochs=epochs), alphas, samples=64)
+        for short, long in zip(shorter, longer, strict=True):
+            growth = long.distance / long.distance[0]
+            if short.status is Status.DIVERGED:
+                assert growth.max() > 10 and (decay or growth[-1] > 1e3), short.plan
+            elif growth[-1] > 1e3:
+                # Ten epochs of noisy steps are too few to tell a slow escape from hovering.
+                assert (short.status, epochs, batch_size) == (Status.HOVERING, 10, 10), short.plan
+
+
+@pytest.mark.parametrize("name", OPTIMIZERS)
+@pytest.mark.parametrize("batch_size", [None, 2])
+@pytest.mark.parametrize("alpha", [1e-300, 30, 1e140, 1e308])
+@pytest.mark.parametrize("unit", [1e-90, 1, 1e60])
+def test_any_alpha_gives_a_finite_run_and_no_warning(six, name, batch_size, alpha, unit):
+    run = train(unit * six[0], six[1], alpha, 60, optimizer=name, batch_size=batch_size)
+    assert np.isfinite([run.m, run.b, run.loss]).all()
+    assert run.overflowed == (len(run.loss) < 61)
+    assert run.status is Status.DIVERGED or not run.overflowed
