@@ -60,7 +60,9 @@ def alpha_range(problem: Problem, plan: Plan) -> tuple[float, float]:
     if isinstance(plan.optimizer, Adam | RMSProp):
         # These divide the gradient by its own size, so α is a length of step.
         way = float(np.abs(problem.optimum).max()) or 1.0
-        return 1e-4 * way, 3 * way
+        # On raw data, a step that is nothing to b can throw a steep weight far off.
+        stride = problem.spread / float(np.linalg.norm(problem.bowl.a, axis=0).max())
+        return min(1e-4 * way, 1e-3 * stride), 3 * way
     limit = Forecast.of(problem).alpha_limit
     return (1e-3 if plan.is_plain(len(problem.y)) else 1e-4) * limit, 3 * limit
 
@@ -68,7 +70,7 @@ def alpha_range(problem: Problem, plan: Plan) -> tuple[float, float]:
 def tune_alpha(problem: Problem, plan: Plan) -> float:
     """The smallest rate tried that arrives in good time, or else the one that gets closest."""
     alphas: Array = np.unique(
-        [round_down(a) for a in np.geomspace(*alpha_range(problem, plan), 32)]
+        [round_down(a) for a in np.geomspace(*alpha_range(problem, plan), 48)]
     )
     updates = min(plan.epochs * plan.batches(len(problem.y)), _TRIAL_UPDATES)
     keep = updates - thin(updates // 4, 64)[::-1]
