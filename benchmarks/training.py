@@ -1,0 +1,133 @@
+"""`train` beside the loops it replaces. Run with `python -m benchmarks.training`."""
+
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.linear_model import SGDRegressor
+
+from linreg_core import train
+from linreg_core.checks import Array
+
+ALPHA = 0.001
+# A contestant trains, and returns its last weights followed by its last intercept.
+Contestant = Callable[[], Array]
+
+
+class Race(NamedTuple):
+    case: str
+    ours: Contestant
+    baseline: str
+    theirs: Contestant | None
+    target: str = "–"
+
+
+def make_data(rows: int, features: int) -> tuple[Array, Array]:
+    rng = np.random.default_rng(0)
+    x = rng.random((rows, features))
+    y = x @ rng.normal(size=features) + 3 + rng.normal(size=rows)
+    return x[:, 0].copy() if features == 1 else x, y
+
+
+def core(x: Array, y: Array, epochs: int, batch_size: int | None = None) -> Array:
+    run = train(x, y, ALPHA, epochs, loss="half_mse", batch_size=batch_size, shuffle=False)
+    # These are computed when first read, so reading them is part of the cost.
+    m, b, _, _ = run.m, run.b, run.loss, run.status
+    return np.append(m[-1], b[-1])
+
+
+def plain_loop(x: Array, y: Array, epochs: int) -> Array:
+    """The vectorised loop as a tutorial writes it. It keeps m, b and the loss of each epoch."""
+    m, b = np.zeros(x.shape[1:]), 0.0
+    history = []
+    for _ in range(epochs):
+        r = np.dot(x, m) + b - y
+        history.append((m, b, np.mean(r**2) / 2))
+        m = m - ALPHA * np.dot(r, x) / len(y)
+        b = b - ALPHA * np.mean(r)
+    return np.append(m, b)
+
+
+def tuned_loop(x: Array, y: Array, epochs: int) -> Array:
+    """The same loop with its slowest calls replaced: a stricter baseline than the target's."""
+    n, m, b = len(y), np.zeros(x.shape[1:]), 0.0
+    history = []
+    for _ in range(epochs):
+        r = x.dot(m) + b - y
+        history.append((m, b, r.dot(r) / (2 * n)))
+        m = m - ALPHA / n * r.dot(x)
+        b = b - ALPHA / n * r.sum()
+    return np.append(m, b)
+
+
+def partial_fit(x: Array, y: Array, epochs: int, rows_per_call: int) -> Array:
+    model = SGDRegressor(penalty=None, learning_rate="constant", eta0=ALPHA, shuffle=False)
+    history = []
+    for _ in range(epochs):
+        for first in range(0, len(y), rows_per_call):
+            model.partial_fit(x[first : first + rows_per_call], y[first : first + rows_per_call])
+            history.append(np.append(model.coef_, model.intercept_))
+    return history[-1]
+
+
+def full_batch(rows: int, features: int, epochs: int, target: str) -> Iterator[Race]:
+    x, y = make_data(rows, features)
+    case, ours = f"{rows:,} × {features} × {epochs:,}", partial(core, x, y, epochs)
+    yield Race(case, ours, "plain NumPy loop", partial(plain_loop, x, y, epochs), target)
+    yield Race(case, ours, "tuned NumPy loop", partial(tuned_loop, x, y, epochs))
+
+
+def stochastic(rows: int, features: int, epochs: int, rows_per_call: int) -> Race:
+    x, y = make_data(rows, features)
+    return Race(
+        f"{rows:,} × {features} × {epochs:,}, stochastic",
+        lambda: core(x, y, epochs, batch_size=1),
+        f"`partial_fit` for each {'row' if rows_per_call == 1 else 'epoch'}",
+        lambda: partial_fit(x, y, epochs, rows_per_call),
+    )
+
+
+def races() -> Iterator[Race]:
+    yield from full_batch(100_000, 1, 1_000, "50×")
+    yield from full_batch(289, 6, 10_000, "2×")
+    # No baseline here: a loop would read 40 MB twenty thousand times.
+    x, y = make_data(100_000, 50)
+    yield Race("100,000 × 50 × 10,000", partial(core, x, y, 10_000), "–", None, "1,000 ms")
+    yield stochastic(289, 6, 10, rows_per_call=1)
+    yield stochastic(289, 6, 100, rows_per_call=289)
+    yield stochastic(21_613, 6, 2, rows_per_call=21_613)
+
+
+def timed(contestant: Contestant) -> tuple[float, Array]:
+    start = time.perf_counter()
+    answer = contestant()
+    return 1000 * (time.perf_counter() - start), answer
+
+
+def result(race: Race, repeats: int = 5) -> str:
+    """A row of the table. The two take turns, so that a busy machine slows both alike."""
+    ours, theirs = [], []
+    for _ in range(repeats):
+        elapsed, answer = timed(race.ours)
+        ours.append(elapsed)
+        if race.theirs:
+            elapsed, expected = timed(race.theirs)
+            theirs.append(elapsed)
+            np.testing.assert_allclose(answer, expected, rtol=1e-8, err_msg=race.case)
+    versus = f"{min(theirs):,.1f} | {min(theirs) / min(ours):.3g}×" if theirs else "– | –"
+    return f"| {race.case} | {min(ours):,.1f} | {race.baseline} | {versus} | {race.target} |"
+
+
+def main() -> None:
+    print(
+        "| rows × features × epochs | `train`, ms | baseline | baseline, ms | speed-up | target |"
+    )
+    print("|---|--:|---|--:|--:|--:|")
+    for race in races():
+        print(result(race), flush=True)
+
+
+if __name__ == "__main__":
+    main()
