@@ -1,0 +1,84 @@
+"""Cells as text, before anything is known about them. Text files and sheets both end up here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+Cells: TypeAlias = Any
+"""An Arrow array of trimmed strings, null where a cell is empty. Arrow ships no type stubs."""
+Mask: TypeAlias = NDArray[np.bool_]
+Integers: TypeAlias = NDArray[np.int64]
+Floats: TypeAlias = NDArray[np.float64]
+
+_PADDING = " \t\r\n\v\f\u00a0\u2007\u2009\u202f\u3000\u200b\u200e\u200f\u2060\ufeff"
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    columns: tuple[Cells, ...]
+    lines: Integers
+    """For each row, the 1-based line or row of the file on which it starts."""
+    separator: str = ""
+    """Empty for a sheet, a space for aligned text."""
+    widths: NDArray[np.int16] | None = None
+    """For each row of a text file, how many cells it spells out, empty ones included."""
+    stored_numbers: tuple[Mask, ...] | None = None
+    """For each column of a sheet, the cells that hold a number and not its spelling."""
+    notes: tuple[str, ...] = ()
+
+    def rows(self, start: int, stop: int) -> list[tuple[str, ...]]:
+        columns = (column[start:stop].to_pylist() for column in self.columns)
+        return [tuple(cell or "" for cell in row) for row in zip(*columns, strict=True)]
+
+
+def tidy(cells: Cells) -> Cells:
+    trimmed = pc.utf8_trim(cells, _PADDING)
+    return blank_out(trimmed, pc.equal(trimmed, ""))
+
+
+def blank_out(cells: Cells, where: Any) -> Cells:
+    return pc.if_else(where, pa.scalar(None, pa.string()), cells)
+
+
+def stack(blocks: Sequence[Sequence[Cells]]) -> tuple[Cells, ...]:
+    """Put blocks of columns one below the other. Narrow blocks get empty cells on the right."""
+    blocks = [block for block in blocks if block]
+    empty = pa.nulls(max((len(block[0]) for block in blocks), default=0), pa.string())
+    return tuple(
+        pa.chunked_array([b[i] if i < len(b) else empty[: len(b[0])] for b in blocks])
+        for i in range(max(map(len, blocks), default=0))
+    )
+
+
+def flat(cells: Cells) -> Cells:
+    return cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
+
+
+def mask(flags: Any) -> Mask:
+    """Arrow's booleans as NumPy's, with False for null."""
+    return np.array(flags.fill_null(False).to_numpy(zero_copy_only=False), dtype=bool)
+
+
+def filled(cells: Cells) -> Mask:
+    return mask(pc.is_valid(cells))
+
+
+def matches(cells: Cells, pattern: str) -> Mask:
+    """Which cells match the whole pattern, in any letter case."""
+    return mask(pc.match_substring_regex(cells, f"^(?:{pattern})$", ignore_case=True))
+
+
+def sample(cells: Cells, size: int = 60) -> list[str]:
+    """Some filled cells from the start, the middle and the end."""
+    if cells.null_count:
+        cells = cells.drop_null()
+    if len(cells) <= size:
+        return list(cells.to_pylist())
+    third = size // 3
+    starts = (0, len(cells) // 2, len(cells) - third)
+    return [cell for start in starts for cell in cells[start : start + third].to_pylist()]

@@ -1,0 +1,207 @@
+"""Where the table starts, and what its columns are called."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from linreg_io.reading.grid import Grid
+from linreg_io.reading.spelling import SCALE, UNIT, Kind, is_a, kind_of
+from linreg_io.table import TableError
+
+Row = tuple[str, ...]
+
+_HEAD_ROWS = 300
+_HEAD_CELLS = 30_000
+_VALUES = (Kind.NUMBER, Kind.DATE)
+_UNIT_CELL = rf"\(.*\)|\[.*\]|(?:in )?(?:{UNIT}|{SCALE})|[-–]|units?|[ymd]+(?:[-/.][ymd]+)+"
+
+NO_NUMBERS = "No numbers were found. A line needs a table with two columns of numbers, x and y."
+
+
+@dataclass(frozen=True, eq=False)
+class Header:
+    row: int | None
+    """The grid's row of names, if it has one."""
+    first_data_row: int
+    names: Row
+    """As the file gives them: some may be empty or repeated."""
+    value_columns: tuple[int, ...]
+    """The columns that seem to hold numbers or dates."""
+    units: Mapping[int, str]
+    units_row: int | None = None
+
+
+def find_header(grid: Grid, line: int | None) -> Header:
+    """Find the first row of numbers, then look upwards for names. `line` overrides that."""
+    start = _row_at(grid, line) if line else _first_filled_row(grid)
+    size = max(30, min(_HEAD_ROWS, _HEAD_CELLS // len(grid.columns)))
+    rows = grid.rows(start, start + size)
+    kinds = [[kind_of(cell) for cell in row] for row in rows]
+    profile = _profile(kinds[1:] if line else kinds)
+    if not profile:
+        only_names = sum(any(row) for row in rows) == 1 and sum(map(bool, rows[0])) > 1
+        raise TableError(
+            "There are column names but no rows below them. Add the rows of numbers."
+            if only_names
+            else NO_NUMBERS
+        )
+
+    if line is None:
+        named, first = _locate(rows, kinds, profile)
+    else:
+        named, first = (0, 1) if line else (None, 0)
+    if named is None:
+        return Header(None, start + first, ("",) * len(grid.columns), tuple(profile), {})
+
+    names = _names(rows, named, automatic=line is None)
+    below = named + 1
+    if below < len(rows) and _is_units_row(rows[below]):
+        units = {i: u.strip("()[]") for i, u in enumerate(rows[below]) if u.strip("-–")}
+        return Header(start + named, start + below + 1, names, tuple(profile), units, start + below)
+    return Header(start + named, start + below, names, tuple(profile), {})
+
+
+def unique_names(names: Sequence[str]) -> list[str]:
+    """Repeats are numbered from 2, and never take a name that another column has."""
+    taken, seen, result = set(names), Counter[str](), []
+    for name in names:
+        seen[name] += 1
+        if seen[name] == 1:
+            result.append(name)
+            continue
+        while f"{name} ({seen[name]})" in taken:
+            seen[name] += 1
+        result.append(f"{name} ({seen[name]})")
+    return result
+
+
+def _row_at(grid: Grid, line: int) -> int:
+    row = int(np.searchsorted(grid.lines, line))
+    if row + 1 >= len(grid.lines) or grid.lines[row] != line or not any(grid.rows(row, row + 1)[0]):
+        raise TableError(
+            f"Line {line} cannot be the header: it is empty or has no rows below it. "
+            "Choose the line with the column names, or 0 if there is none."
+        )
+    return row
+
+
+def _first_filled_row(grid: Grid) -> int:
+    columns = [column for column in grid.columns if column.null_count < len(column)]
+    return min(int(column.is_valid().index(True).as_py()) for column in columns)
+
+
+def _profile(kinds: list[list[Kind]]) -> dict[int, Kind]:
+    """The columns of numbers or dates, judged on the rows that resemble the commonest one."""
+    shapes = [frozenset(i for i, kind in enumerate(row) if kind in _VALUES) for row in kinds]
+    votes = Counter(shape for shape in shapes if shape)
+    if not votes:
+        return {}
+    usual = max(votes, key=lambda shape: (votes[shape] * len(shape) ** 2, len(shape)))
+    alike = [row for row, s in zip(kinds, shapes, strict=True) if 2 * len(s & usual) >= len(usual)]
+    profile = {}
+    for column, cells in enumerate(zip(*alike, strict=True)):
+        kind = max(_VALUES, key=cells.count)
+        if column in usual or cells.count(kind) > max(cells.count(Kind.TEXT), len(cells) // 2):
+            profile[column] = kind
+    return profile
+
+
+def _locate(
+    rows: list[Row], kinds: list[list[Kind]], profile: Mapping[int, Kind]
+) -> tuple[int | None, int]:
+    """The row of names, and the first row of data where there is none."""
+    width = len(profile)
+    values = [sum(row[c] is kind for c, kind in profile.items()) for row in kinds]
+    words = [
+        sum(_is_word(cells[c], row[c], kind) for c, kind in profile.items())
+        for cells, row in zip(rows, kinds, strict=True)
+    ]
+    sound = (i for i in range(len(rows)) if 2 * values[i] > width and not words[i])
+    anchor = next(sound, values.index(max(values)))
+    if _numbers_are_names(rows[anchor], rows[anchor + 1 :], profile):
+        return anchor, anchor + 1
+
+    def could_name(i: int) -> bool:
+        named = sum(bool(rows[i][c]) for c in profile)
+        lone_title = named == 1 and bool(rows[i][0]) and 0 in profile
+        return words[i] > 0 and 2 * named >= width and not (lone_title and width > 1)
+
+    above = [i for i in reversed(range(anchor + 1)) if could_name(i)]
+    comments = {i for i in range(anchor + 1) if re.match(r"(?:#|//|%) ", rows[i][0])}
+    plain = [i for i in above if i not in comments]
+    # A comment holds the names, as NumPy writes them, unless it follows a row of names.
+    if not plain or not comments.issuperset(range(plain[0] + 1, above[0] + 1)):
+        plain = above
+    # Names are mostly words. Failing that, "size,2020" on top is names and not a bad row.
+    wordy = [i for i in plain if words[i] > values[i]]
+    if not wordy:
+        first = anchor
+        while first > 0 and (values[first - 1] or Kind.GAP in kinds[first - 1]):
+            first -= 1
+        return next((i for i in reversed(plain) if i >= first), None), first
+
+    nearest = wordy[0]
+    for i in range(nearest + 1, anchor):
+        if (
+            i in plain
+            and values[i]
+            and all(_is_year(rows[i][c]) for c in profile if kinds[i][c] is profile[c])
+        ):
+            return i, anchor
+    used = [c for c, cells in enumerate(zip(*rows[anchor:], strict=True)) if any(cells)]
+    block = [i for i in wordy if i >= nearest - 2 and words[i] > 0]
+    if nearest - 1 in block and _is_units_row(rows[nearest]):
+        return nearest - 1, anchor
+    return max(block, key=lambda i: sum(bool(rows[i][c]) for c in used)), anchor
+
+
+def _is_word(cell: str, kind: Kind, expected: Kind) -> bool:
+    if kind is Kind.NUMBER and expected is Kind.NUMBER:
+        # "1st year" and "2019 sales" are names, although they start like "12 kg".
+        return is_a(r"\d+(?:st|nd|rd|th)\b.*|(?:19|20)\d\d[ _][a-z]{4,}.*", cell) and not is_a(
+            rf"\d+ (?:{UNIT})", cell
+        )
+    return kind not in (expected, Kind.EMPTY, Kind.GAP)
+
+
+def _is_year(cell: str) -> bool:
+    return is_a(r"(?:19|20)[0-9]{2}", cell)
+
+
+def _numbers_are_names(row: Row, below: list[Row], profile: Mapping[int, Kind]) -> bool:
+    """Years as names, or the 0, 1, 2 that pandas writes for columns without names."""
+    columns = [c for c in profile if row[c]]
+    below = [other for other in below[:20] if any(other)]
+    if not below or len(columns) < 2:
+        return False
+    if [row[c] for c in columns] == [str(i) for i in range(len(columns))]:
+        fractions = all("." in other[c] for other in below for c in columns)
+        return (not row[0] and below[0][0] == "0") or (len(columns) > 2 and fractions)
+    if not all(_is_year(row[c]) for c in columns):
+        return False
+    steps = [int(row[b]) - int(row[a]) for a, b in pairwise(columns)]
+    in_order = all(0 < step <= 10 for step in steps) or all(-10 <= step < 0 for step in steps)
+    alike = any(2 * sum(_is_year(other[c]) for other in below) > len(below) for c in columns)
+    return in_order and not alike
+
+
+def _is_units_row(row: Row) -> bool:
+    cells = [cell for cell in row if cell and kind_of(cell) is not Kind.GAP]
+    if any(kind_of(cell) in _VALUES and not is_a(r"\(\D.*|1/.*", cell) for cell in cells):
+        return False
+    units = sum(is_a(_UNIT_CELL, cell) for cell in cells)
+    return 2 * units > len(cells) or (units > 0 and 2 * units == len(cells))
+
+
+def _names(rows: list[Row], row: int, automatic: bool) -> Row:
+    names = list(rows[row])
+    if automatic and row > 0 and sum(map(bool, rows[row - 1])) > 1:
+        # A name merged over two header rows stands in the upper one.
+        names = [name or upper for name, upper in zip(names, rows[row - 1], strict=True)]
+    names[0] = re.sub(r"^(?:#|//) +(?!of )", "", names[0])
+    return tuple(unicodedata.normalize("NFC", " ".join(name.split())) for name in names)
