@@ -34,7 +34,7 @@ def schedule(problem: Problem, plan: Plan, alpha: Array) -> Iterator[tuple[Gradi
     """For each update, the gradient to follow and the α to follow it with."""
     alphas: Iterable[Array] = repeat(alpha, plan.epochs)
     if plan.decay:
-        alphas = (alpha / (1 + plan.decay * epoch) for epoch in range(plan.epochs))
+        alphas = (plan.rate(alpha, epoch) for epoch in range(plan.epochs))
     if plan.batches(len(problem.y)) == 1:
         return zip(repeat(problem.bowl.quick_gradient(alpha.shape)), alphas)
     return _mini_batches(problem, plan, alphas)

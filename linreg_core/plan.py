@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from numpy.typing import ArrayLike
 
 from linreg_core import checks
+from linreg_core.checks import Array
 from linreg_core.optimizers import GradientDescent, Optimizer
 
 
@@ -43,6 +44,10 @@ class Plan:
     def batches(self, rows: int) -> int:
         """Updates per epoch. The last batch may be short."""
         return -(-rows // (self.batch_size or rows))
+
+    def rate(self, alpha: Array, epoch: int | Array) -> Array:
+        """α after the decay of that many epochs."""
+        return alpha / (1 + self.decay * epoch)
 
     def is_plain(self, rows: int) -> bool:
         """Plain full-batch descent with a constant α: the kind that can be forecast."""

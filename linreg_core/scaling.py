@@ -25,8 +25,9 @@ class Scaler:
         """z, for x with shape (n, features)."""
         return (x - self.shift) / self.scale
 
-    def to_theta(self, m: Array, b: float) -> Array:
-        return np.append(m * self.scale, b + m @ self.shift)
+    def to_theta(self, m: Array, b: float | Array) -> Array:
+        """θ for m (…, features) and b (…) in the data's own units."""
+        return np.concatenate([m * self.scale, np.expand_dims(b + m @ self.shift, -1)], axis=-1)
 
     def to_line(self, theta: Array) -> tuple[Array, Array]:
         """m (…, features) and b (…) in the data's own units."""

@@ -40,7 +40,10 @@ class Window:
         depth = max(float(bowl.distance(usual)), spread)
         steepness = np.linalg.norm(bowl.a, axis=0)
         reach = depth / np.where(steepness > 0, steepness, 1.0)
-        return cls(bottom, np.maximum(1.35 * np.abs(usual - bottom), 0.25 * reach))
+        # A round bowl shows best with all its rim. A valley needs its floor enlarged.
+        tilt = abs(bowl.hessian[0, 1]) / (2 * bowl.factor * steepness.prod() or 1.0)
+        share = 0.25 + 0.95 * (1 - tilt) ** 2
+        return cls(bottom, np.maximum(1.35 * np.abs(usual - bottom), share * reach))
 
     def including(self, point: Array) -> "Window":
         """The same window where the point is inside, so that axes do not move without need."""
