@@ -61,6 +61,14 @@ def script_refusal(problem: Problem, plan: Plan, language: str) -> str | None:
     return None
 
 
+def script_file(problem: Problem, plan: Plan, language: str) -> tuple[str, str]:
+    """The file name and media type of a script, known before it is written."""
+    chosen = _LANGUAGES[language.lower()]
+    if _in_files(chosen, problem, plan):
+        return f"gradient_descent_{chosen.name.split()[0].lower()}.zip", "application/zip"
+    return chosen.file_name, chosen.mime
+
+
 def step_snippets(loss: str, m_name: str, b_name: str) -> dict[str, tuple[str, str]]:
     """For each language, one plain update as a loop and vectorised, given x, y and alpha."""
     checks.one_of("loss", loss, LOSS_FACTORS)
@@ -80,6 +88,19 @@ def _shuffles(problem: Problem, plan: Plan) -> bool:
     return plan.shuffle and plan.epochs > 0 and plan.batches(len(problem.y)) > 1
 
 
+def _in_files(language: Language, problem: Problem, plan: Plan) -> list[str]:
+    """The tables that are too large to stand in the script."""
+    rows, features = problem.x.shape
+    shapes = {"data": (rows, features + 1)}
+    if language is OCTAVE and _shuffles(problem, plan):
+        shapes["orders"] = (plan.epochs, rows)
+    return [
+        name
+        for name, (height, width) in shapes.items()
+        if height > INLINE_ROWS or height * width > INLINE_NUMBERS
+    ]
+
+
 def _download(language: Language, problem: Problem, plan: Plan, names: list[str]) -> Download:
     if refusal := script_refusal(problem, plan, language.name):
         raise ValueError(refusal)
@@ -88,11 +109,7 @@ def _download(language: Language, problem: Problem, plan: Plan, names: list[str]
     tables = {"data": np.column_stack([problem.x, problem.y])}
     if language is OCTAVE and _shuffles(problem, plan):
         tables["orders"] = np.array(list(row_orders(len(problem.y), plan))) + 1
-    files = {
-        name: table
-        for name, table in tables.items()
-        if len(table) > INLINE_ROWS or table.size > INLINE_NUMBERS
-    }
+    files = {name: tables[name] for name in _in_files(language, problem, plan)}
     sections = (
         _opening(language, problem, bool(files)),
         _data(language, names, tables, set(files)),
@@ -102,15 +119,15 @@ def _download(language: Language, problem: Problem, plan: Plan, names: list[str]
         _result(language, problem),
     )
     script = "\n\n".join("\n".join(filter(None, lines)).strip() for lines in sections) + "\n"
+    file_name, mime = script_file(problem, plan, language.name)
     if not files:
-        return Download(language.file_name, language.mime, script.encode())
+        return Download(file_name, mime, script.encode())
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(language.file_name, script)
         for name, table in files.items():
             archive.writestr(f"{name}.csv", "".join(f"{_listed(row, ',')}\n" for row in table))
-    stem = f"gradient_descent_{language.name.split()[0].lower()}"
-    return Download(f"{stem}.zip", "application/zip", buffer.getvalue())
+    return Download(file_name, mime, buffer.getvalue())
 
 
 def _listed(numbers: np.ndarray, separator: str = ", ") -> str:
