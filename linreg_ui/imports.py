@@ -8,6 +8,9 @@ from linreg_io import ReadOptions, Table, TableError, read_table
 from linreg_io.columns import default_xy
 from linreg_io.datasets import Dataset
 
+# The import of rows to predict for. They need no line, so one column is enough.
+NEW_ROWS = "new_rows"
+
 
 @dataclass(frozen=True, eq=False)
 class Source:
@@ -36,7 +39,7 @@ class Import:
 
     @property
     def latest(self) -> Source | None:
-        return self.failed or (self.good and self.good.source)
+        return self.failed or (self.good.source if self.good else None)
 
     def override(self, **options: Any) -> None:
         if source := self.latest:
@@ -48,7 +51,7 @@ class Import:
         table = None
         try:
             table = read_table(source.content, source.options)
-            x, y = default_xy(table.frame)
+            x, y = ("", "") if self.key == NEW_ROWS else default_xy(table.frame)
         except TableError as error:
             # A fresh error, because a traceback would keep the half-read table in memory.
             known = table or error

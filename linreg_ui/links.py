@@ -53,16 +53,22 @@ def read_query(query: Mapping[str, list[str]]) -> Link:
             epoch = None
             notices.append(_fallback("epoch", last["epoch"], "a number, 0 or more"))
     present = last.get("present") == "1"
-    cue = Cue(str(query), epoch or 0, epoch is None, present) if epoch is not None or present else None
+    cue = (
+        Cue(str(query), epoch or 0, epoch is None, present)
+        if epoch is not None or present
+        else None
+    )
     return Link(chosen, cue, last.get("data", ""), notices)
 
 
 def _fallback(name: str, value: str, needs: str) -> str:
-    return f"The link has “{shorten(value)}” for {name}, which must be {needs}. The default is used."
+    return (
+        f"The link has “{shorten(value)}” for {name}, which must be {needs}. The default is used."
+    )
 
 
 def complete(settings: Settings, chosen: Chosen) -> Chosen:
-    """What was chosen, and all that the app chose itself: a later version might choose otherwise."""
+    """What was chosen, and what the app chose itself, which a later version might not repeat."""
     default = vars(Settings())
     return {
         name: value

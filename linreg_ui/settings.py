@@ -41,8 +41,21 @@ RACES = {
     "scaling": "Raw against scaled",
     "own": "Your own runs",
 }
-COMPARISONS = {"race": "Race", "sweep": "Try every α", "shapes": "What scaling does"}
+COMPARISONS = {"race": "Race several runs", "sweep": "Try every α", "shapes": "What scaling does"}
 UNITS = {"data": "the data's own units", "scaled": "scaled units"}
+MODELS = {"line": "One feature", "many": "Many"}
+MISTAKES = {
+    "half_mse": "The other convention for the loss",
+    "sum_not_mean": "A sum in place of the mean",
+    "sequential_update": "Updating one after the other",
+    "wrong_sign": "The wrong sign",
+    "squared_residual": "Squaring the residual",
+    "off_by_one": "One epoch too many or too few",
+    "broadcasting": "Shapes (n, 1) against (n,)",
+    "swapped_xy": "Swapping x and y",
+    "summed_gradient": "One gradient for all weights",
+    "wrong_n": "Dividing by the wrong n",
+}
 
 MAX_RUNS = 6
 _HUGE = 1e30
@@ -151,17 +164,19 @@ class Settings:
     features: tuple[str, ...] = _texts("From")
     squared: tuple[str, ...] = _texts("Add the square of")
     logged: tuple[str, ...] = _texts("Add the logarithm of")
-    test: int = _whole(30, "Test rows, %", 1, 90)
+    test: int = _whole(30, "Test rows, %", 0, 90)
     split_seed: int = _whole(0, "Split seed", 0, 2**32 - 1)
     across: str = _text("Across")
     up: str = _text("Up")
 
     # "Check my result" and "Lessons".
-    model: str = _one_of("line", "Your model", ("line", "many"))
+    model: str = _one_of("line", "Your model", MODELS)
     my_m: str = _text("Your final m")
     my_b: str = _text("Your final b")
     units: str = _one_of("data", "Your numbers are in", UNITS)
+    mistake: str = _one_of("", "Or see what a mistake does", ("", *MISTAKES))
     scene: str = _text("Scene")
+    answer: str = _text("Answer")
 
     def plan(self) -> Plan:
         rule: Any = OPTIMIZERS[self.optimizer]
@@ -189,6 +204,7 @@ GENERATOR = ("slope", "intercept", "noise", "size", "offset", "outliers", "curva
 SHARED = ("dataset", *GENERATOR)
 # What is chosen to suit the data, and must be chosen anew for other data.
 TUNING = ("alpha", "epochs", "m0", "b0", "scaling")
+PLAIN: Chosen = {"optimizer": "gd", "batch": 0, "decay": 0.0, "tolerance": 0.0}
 
 
 def parameters(optimizer: str) -> list[str]:
@@ -201,4 +217,8 @@ def as_text(value: Any) -> str:
     """A value as it stands in a link. Floats keep every digit."""
     if isinstance(value, bool):
         return str(int(value))
-    return repr(value).removesuffix(".0").replace("e+", "e") if isinstance(value, float) else str(value)
+    return (
+        repr(value).removesuffix(".0").replace("e+", "e")
+        if isinstance(value, float)
+        else str(value)
+    )

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import streamlit as st
+from threadpoolctl import threadpool_limits
 
 from linreg_io import TableError
 from linreg_io.datasets import ROOT
@@ -10,7 +11,7 @@ from linreg_ui.address import read_address, write_address
 from linreg_ui.text import markdown
 from linreg_ui.tuning import Refusal
 from linreg_ui.visit import visit
-from linreg_ui.widgets.layout import Waiting, reserve_places, top
+from linreg_ui.widgets.layout import Waiting, finish_page, reserve_places, top
 
 PAGES = {
     "fit": "Fit a line",
@@ -21,6 +22,9 @@ PAGES = {
     "check_my_result": "Check my result",
 }
 _HERE = Path(__file__).parent
+
+# Each visitor has a thread already. More threads for linear algebra only get in their way.
+threadpool_limits(1)
 
 
 def page_file(name: str) -> Path:
@@ -57,6 +61,7 @@ def run_app() -> None:
     for notice in current.notices:
         top().warning(markdown(notice))
     write_address(current)
+    finish_page()
 
 
 def enter_page() -> None:

@@ -51,7 +51,9 @@ class Setup:
     @property
     def problem(self) -> Problem:
         key = self.settings.loss, self.settings.scaling
-        return memo(self.base, "problems", key, lambda: self.base.using(loss=key[0], scaling=key[1]), 8)
+        return memo(
+            self.base, "problems", key, lambda: self.base.using(loss=key[0], scaling=key[1]), 8
+        )
 
     @property
     def plan(self) -> Plan:
@@ -105,4 +107,6 @@ def set_up(base: Problem, chosen: Chosen) -> Setup:
     setup = Setup(base, Settings(**{**chosen, "scaling": scaling}))
     if "alpha" in chosen and "epochs" in chosen:
         return setup
-    return setup.changed({"m0": 0.0, "b0": 0.0}).suggested().changed({"m0": 0.0, "b0": 0.0, **chosen})
+    return (
+        setup.changed({"m0": 0.0, "b0": 0.0}).suggested().changed({"m0": 0.0, "b0": 0.0, **chosen})
+    )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from linreg_core import Forecast, Run, Status
 from linreg_core.advice import MAX_EPOCHS, round_up, suggest_scaling
+from linreg_ui.settings import PLAIN
 from linreg_ui.text import count, number
 from linreg_ui.tuning import Mend, Setup
 
@@ -18,7 +19,6 @@ HEADLINES = {
 }
 # A mend that needs more epochs than this looks for a better way.
 _PATIENCE = 10_000
-_PLAIN = {"optimizer": "gd", "batch": 0, "decay": 0.0, "tolerance": 0.0}
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,9 @@ def _arrival(run: Run) -> str:
 def _forecast(setup: Setup, status: Status) -> str:
     plan, ahead = setup.plan, Forecast.of(setup.problem)
     if status is Status.DIVERGED:
-        return f"α is past the limit of {number(ahead.alpha_limit)}, so each step overshoots further."
+        return (
+            f"α is past the limit of {number(ahead.alpha_limit)}, so each step overshoots further."
+        )
     needed = ahead.epochs_needed(plan.alpha, plan.m0, plan.b0)
     if needed is None:
         return "at this α it would never arrive."
@@ -91,8 +93,8 @@ def _mend(setup: Setup, status: Status) -> Mend | None:
         better = setup.changed({"scaling": scaling}).suggested().settings
         if (better.alpha, better.scaling) != (now.alpha, now.scaling) or better.epochs > now.epochs:
             return _offer(setup, better.scaling, better.alpha, better.epochs)
-    plain = _mend_plain(setup.changed(_PLAIN), keep_alpha=False)
-    return Mend("Use plain descent", {**_PLAIN, **(plain.changes if plain else {})})
+    plain = _mend_plain(setup.changed(PLAIN), keep_alpha=False)
+    return Mend("Use plain descent", {**PLAIN, **(plain.changes if plain else {})})
 
 
 def _mend_plain(setup: Setup, keep_alpha: bool) -> Mend | None:
@@ -109,7 +111,7 @@ def _mend_plain(setup: Setup, keep_alpha: bool) -> Mend | None:
 
 def _epochs_to_finish(setup: Setup) -> float:
     plan, problem = setup.plan, setup.problem
-    needed = Forecast.of(problem).epochs_needed(plan.alpha, plan.m0, plan.b0, problem.close / 100)
+    needed = Forecast.of(problem).epochs_needed(plan.alpha, plan.m0, plan.b0)
     return math.inf if needed is None else round_up(needed)
 
 

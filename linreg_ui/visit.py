@@ -45,12 +45,14 @@ class Visit:
     dataset: Dataset | None = None
     data_id: str = ""
     imports: dict[str, Import] = field(default_factory=dict)
-    drawing: Drawing | None = None
+    drawing: Drawing = field(default_factory=Drawing)
     link_data: str = ""
     download_error: str = ""
 
     # The scene and the ladder on screen, for the export.
     packets: list[bytes] = field(default_factory=list)
+    shared_epoch: float | None = None
+    clips: int = 0
     widget_versions: dict[str, int] = field(default_factory=dict)
 
     def choices(self, page: str = "") -> Choices:

@@ -1,4 +1,4 @@
-"""Plotly figures as plain data. Building them with plotly.graph_objects costs 50 times as much."""
+"""Plotly figures as plain data, which spares each rerun the checks of plotly.graph_objects."""
 
 import base64
 import json
@@ -52,9 +52,9 @@ def solid_layout(*axes: tuple[str, Interval]) -> str:
         axis(title.translate(str.maketrans("<>&", "‹›＆")), interval, exponentformat="B")
         for title, interval in axes
     )
-    camera = {"eye": {"x": -0.95, "y": -1.75, "z": 0.95}, "center": {"x": 0, "y": 0, "z": -0.2}}
+    camera = {"eye": {"x": -0.8, "y": -1.85, "z": 1.1}, "center": {"x": 0, "y": 0, "z": -0.32}}
     scene = {"xaxis": x, "yaxis": y, "zaxis": z, "camera": camera, "dragmode": "turntable"}
-    shape = {"aspectmode": "manual", "aspectratio": {"x": 1.5, "y": 1.3, "z": 0.75}}
+    shape = {"aspectmode": "manual", "aspectratio": {"x": 1.5, "y": 1.25, "z": 0.7}}
     return to_json({"scene": scene | shape})
 
 
@@ -65,4 +65,9 @@ def scatter(x: Array, y: Array, z: Array | None = None) -> Figure:
     trace = {"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": marker}
     if z is None:
         return trace | {"hovertemplate": "%{x:,.7~g}, %{y:,.7~g}<extra></extra>"}
-    return trace | {"type": "scatter3d", "z": z, "marker": marker | {"size": size / 2.2}, "hoverinfo": "skip"}
+    return trace | {
+        "type": "scatter3d",
+        "z": z,
+        "marker": marker | {"size": size / 2.2},
+        "hoverinfo": "skip",
+    }

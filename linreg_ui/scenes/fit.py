@@ -19,7 +19,7 @@ from linreg_ui.scenes.panels import (
     residual_marks,
 )
 from linreg_ui.scenes.terrain import Terrain, descent_panels
-from linreg_ui.scenes.tracks import line_track
+from linreg_ui.scenes.tracks import frames, line_channels
 from linreg_ui.study import Study
 from linreg_ui.verdict import verdict
 
@@ -30,13 +30,13 @@ Frame = tuple[Interval, Interval]
 
 def fit_scene(study: Study, run: Run) -> Scene:
     cloud, problem, asked = study.cloud, run.problem, study.settings.predict
-    track = line_track(run)
+    track = line_channels(problem, frames(run))
     frame = frame_of(cloud.x, cloud.y)
     prediction = []
     if asked is not None:
         track["prediction"] = track["m"] * asked + track["b"]
         frame = frame_of(np.append(cloud.x, asked), np.append(cloud.y, problem.best.predict(asked)))
-        point = [asked, line_at(asked)]
+        point = asked, line_at(asked)
         prediction = [
             Mark("segments", [asked, frame[1][0]], point, color="ink", size=1.2, dash=(3, 3)),
             Mark("dots", point, color="ink", size=5.5, label="ŷ = ", value="prediction"),

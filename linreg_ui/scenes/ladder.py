@@ -11,7 +11,7 @@ from linreg_core.descent import Progress
 from linreg_core.training import sweep
 from linreg_ui.player.scene import Ladder, Slider
 from linreg_ui.scenes.markup import headline
-from linreg_ui.scenes.tracks import Channels, light
+from linreg_ui.scenes.tracks import Channels, Frames, frames, light
 from linreg_ui.tuning import Setup
 
 RUNGS = 96
@@ -50,9 +50,9 @@ def ladder(
     # Far outside every axis. Stopping a diverging rung here lets its numbers fit in 32 bits.
     far = 1e9 * max(runs[0].distance[0], problem.spread)
     kept = [np.logical_and.accumulate(run.distance < far) for run in runs]
-    epoch = np.concatenate([run.epoch[keep] for run, keep in zip(runs, kept, strict=True)])
-    theta = np.concatenate([run.theta[keep] for run, keep in zip(runs, kept, strict=True)])
-    track = channels(epoch.astype(float), theta)
+    parts = zip(*(frames(run, whole_epochs=True) for run in runs), strict=True)
+    keep = np.concatenate(kept)
+    track = channels(Frames(*(np.concatenate(part)[keep] for part in parts)))
 
     # Seven digits do not place a line where the data lies far from zero.
     summary = problem.summary
@@ -63,7 +63,7 @@ def ladder(
     return Ladder(
         id=str(hash(key)),
         channels=track,
-        ends=np.cumsum([keep.sum() for keep in kept]).tolist(),
+        ends=np.cumsum([rung.sum() for rung in kept]).tolist(),
         statuses=[run.status for run in runs],
         verdicts={status: headline(status) for status in Status},
     )

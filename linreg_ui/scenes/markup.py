@@ -48,9 +48,16 @@ def legend(*keys: tuple[str, str, str]) -> str:
     )
 
 
-def button(text: str, gesture: Mapping[str, Any], main: bool = False) -> str:
+def badge(track: int) -> str:
+    """A run's number on its colour, as at the head of its path."""
+    return f'<b class="de-badge" style="background:var(--de-run{track})">{track + 1}</b>'
+
+
+def button(text: str, gesture: Mapping[str, Any], main: bool = False, describe: str = "") -> str:
     kind = "de-button de-main" if main else "de-button"
-    return f'<button class="{kind}" data-send="{markup(json.dumps(gesture))}">{markup(text)}</button>'
+    label = f' aria-label="{markup(describe)}"' if describe else ""
+    send = markup(json.dumps(gesture))
+    return f'<button class="{kind}"{label} data-send="{send}">{markup(text)}</button>'
 
 
 def figure(name: str, channel: str, color: str = "") -> str:
@@ -79,8 +86,11 @@ def remark(content: str, action: str = "") -> str:
 
 def verdict_line(verdict: Verdict) -> str:
     mend = verdict.mend
-    action = button(mend.label, {"choose": mend.changes}, main=True) if mend else ""
-    return remark(f"{headline(verdict.status, verdict.headline + ':')} {markup(verdict.detail)}", action)
+    urgent = verdict.status is not Status.DESCENDING
+    action = button(mend.label, {"choose": mend.changes}, main=urgent) if mend else ""
+    return remark(
+        f"{headline(verdict.status, verdict.headline + ':')} {markup(verdict.detail)}", action
+    )
 
 
 def table(
@@ -93,10 +103,17 @@ def table(
     """The first `left` columns hold words. A `fixed` table keeps its widths as numbers change."""
 
     def row(cells: Sequence[str], tag: str) -> str:
-        opening = [f'<{tag} class="de-left">' if i < left else f"<{tag}>" for i in range(len(cells))]
-        return "<tr>" + "".join(f"{o}{c}</{tag}>" for o, c in zip(opening, cells, strict=True)) + "</tr>"
+        opening = [
+            f'<{tag} class="de-left">' if i < left else f"<{tag}>" for i in range(len(cells))
+        ]
+        return (
+            "<tr>"
+            + "".join(f"{o}{c}</{tag}>" for o, c in zip(opening, cells, strict=True))
+            + "</tr>"
+        )
 
     body = "".join(row(cells, "td") for cells in rows)
     footer = f"<tfoot>{row(foot, 'td')}</tfoot>" if foot else ""
     kind = "de-table de-fixed" if fixed else "de-table"
-    return f'<table class="{kind}"><thead>{row(head, "th")}</thead><tbody>{body}</tbody>{footer}</table>'
+    header = f"<thead>{row(head, 'th')}</thead>"
+    return f'<table class="{kind}">{header}<tbody>{body}</tbody>{footer}</table>'

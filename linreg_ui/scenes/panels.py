@@ -41,7 +41,9 @@ def residual_marks(cloud: Cloud) -> Mark:
     # A sample's first rows are its extremes, which would give a false picture of the errors.
     x, y = cloud.x[-_RESIDUALS:], cloud.y[-_RESIDUALS:]
     few = len(x) <= 30
-    return Mark("segments", [x, y], [x, line_at(x)], size=1.6 if few else 1, opacity=0.6 if few else 0.3)
+    return Mark(
+        "segments", [x, y], [x, line_at(x)], size=1.6 if few else 1, opacity=0.6 if few else 0.3
+    )
 
 
 def fit_panel(
@@ -67,13 +69,15 @@ def fit_panel(
 
 def loss_trail(name: str, series: str = "loss", color: str = "model", track: int = 0) -> Mark:
     """`name` introduces this curve's value on hover."""
-    return replace(path_mark("epoch", series, color=color, track=track), size=2.4, value=name)
+    return replace(
+        path_mark("epoch", series, color=color, track=track), size=2.4, opacity=1, value=name
+    )
 
 
 def loss_panel(
     problem: Problem, epochs: float, losses: Sequence[Series], marks: Sequence[Mark], keys: str = ""
 ) -> Panel:
-    """Axes follow the first loss, not α, so that runs can be compared and a blow-up leaves the top."""
+    """Axes follow the first loss and not α, so that a blow-up leaves through the top."""
     floor = problem.bowl.floor
     first = max(max(float(loss[0]) for loss in losses), floor) or problem.spread**2
     highest = max(float(loss.max()) for loss in losses)
@@ -95,7 +99,9 @@ def loss_panel(
         legend=keys + legend(("╍", "best", "lowest possible")),
         views=[
             View(flat_layout(x, linear), [best, *marks], "Linear"),
-            View(flat_layout(x, log), [best, *marks] if floor >= 10 ** log_range[0] else marks, "Log"),
+            View(
+                flat_layout(x, log), [best, *marks] if floor >= 10 ** log_range[0] else marks, "Log"
+            ),
         ],
         revision=f"{epochs} {first}",
         gesture="hover",

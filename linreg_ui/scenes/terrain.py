@@ -28,16 +28,23 @@ class Terrain:
     bowl: Bowl
     window: Window
     names: tuple[str, str]
+    symbols: tuple[str, str]
     note: str = ""
 
     @classmethod
-    def of_line(cls, problem: Problem, starts: Sequence[Array], symbols: str = "m b") -> "Terrain":
+    def of_line(cls, problem: Problem, starts: Sequence[Array]) -> "Terrain":
         window = Window.around(problem.bowl, problem.optimum, np.zeros(2), problem.spread)
         for start in starts:
             window = window.including(start)
         scaled = SCALED_X.get(problem.scaling, "")
-        m, b = (symbol + "′" * bool(scaled) for symbol in symbols.split())
-        return cls(problem.bowl, window, (f"slope {m}", f"intercept {b}"), scaled and f"for {scaled}")
+        m, b = (symbol + "′" * bool(scaled) for symbol in "mb")
+        return cls(
+            problem.bowl,
+            window,
+            (f"slope {m}", f"intercept {b}"),
+            (m, b),
+            scaled and f"for {scaled}",
+        )
 
     @property
     def axes(self) -> list[Figure]:
@@ -52,7 +59,9 @@ class Terrain:
 
 
 def path_mark(*channels: str, color: str = "model", track: int = 0, label: str = "") -> Mark:
-    return Mark("trail", [channel(name) for name in channels], color=color, track=track, label=label)
+    """Thin and a little transparent, so that a dense zig-zag hides nothing under it."""
+    at = [channel(name) for name in channels]
+    return Mark("trail", at, color=color, size=1.7, opacity=0.65, track=track, label=label)
 
 
 def start_mark(*start: float) -> Mark:
@@ -113,7 +122,7 @@ def surface_panel(terrain: Terrain, marks: Sequence[Mark]) -> Panel:
         "contours": {name: {"highlight": False} for name in "xyz"},
     }
     rise = float(heights.max()) - lowest
-    axes = [(terrain.names[i], window.interval(i)) for i in (0, 1)]
+    axes = [(terrain.symbols[i], window.interval(i)) for i in (0, 1)]
     layout = solid_layout(*axes, ("loss", (lowest - 0.01 * rise, lowest + rise)))
     bottom = Mark("dots", [*window.bottom, lowest], color="best", size=7.5)
     return Panel(

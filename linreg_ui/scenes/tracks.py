@@ -1,6 +1,7 @@
 """From a run to the channels that the player steps through."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,17 +13,38 @@ from linreg_ui.player.scene import Series, Track
 # Every epoch up to this one has a frame. Later ones are thinned.
 EXACT_EPOCHS = 10_000
 
-# From the epochs (frames,) and θ (frames, parameters) to a track.
-Channels = Callable[[Array, Array], Track]
+
+class Frames(NamedTuple):
+    """For each frame: its epoch, α, θ, and θ one step later (NaN where the run did not keep it)."""
+
+    epoch: Array
+    alpha: Array
+    theta: Array
+    after: Array
 
 
-def frames(run: Run) -> tuple[Array, Array]:
-    """The epoch and θ of each frame."""
-    keep = run.path_epoch <= EXACT_EPOCHS
-    if keep.all():
-        return run.path_epoch, run.path
-    keep[thin(len(keep) - 1, 6000)] = True
-    return run.path_epoch[keep], run.path[keep]
+Channels = Callable[[Frames], Track]
+
+
+def frames(run: Run, whole_epochs: bool = False) -> Frames:
+    """With mini-batches a step is one update, or with `whole_epochs` all those of an epoch."""
+    problem, plan, rows = run.problem, run.plan, len(run.problem.y)
+    epoch, theta = (
+        (run.epoch.astype(float), run.theta) if whole_epochs else (run.path_epoch, run.path)
+    )
+    keep = np.flatnonzero(epoch <= EXACT_EPOCHS)
+    if len(keep) < len(epoch):
+        keep = np.union1d(keep, thin(len(epoch) - 1, 6000))
+    alpha = plan.rate(np.full(len(keep), plan.alpha), np.floor(epoch[keep]))
+    if plan.is_plain(rows):
+        with np.errstate(all="ignore"):
+            gradient = problem.bowl.gradient(theta[keep])
+            after, _ = GradientDescent().update(theta[keep], gradient, None, alpha[:, None])
+    else:
+        following = np.minimum(keep + 1, len(epoch) - 1)
+        steps = (epoch[following] - epoch[keep]) * (1 if whole_epochs else plan.batches(rows))
+        after = np.where(np.round(steps)[:, None] == 1, theta[following], np.nan)
+    return Frames(epoch[keep], alpha, theta[keep], after)
 
 
 def light(values: Series) -> Series:
@@ -32,38 +54,16 @@ def light(values: Series) -> Series:
     return values.astype(np.float32) if fits else values
 
 
-def line_channels(problem: Problem, epoch: Array, theta: Array) -> Track:
-    """m and b in the data's units; u and v are θ, the place on the loss surface."""
+def place_channels(problem: Problem, epoch: Array, theta: Array) -> Track:
+    """m and b are in the data's units. u and v are θ, the place on the loss surface."""
     weights, b = problem.scaler.to_line(theta)
-    m, gradient = weights[:, 0], problem.bowl.gradient(theta)
-    u, v = (m, b) if problem.scaling == "none" else (theta[:, 0], theta[:, 1])
-    return {
-        "epoch": epoch,
-        "m": m,
-        "b": b,
-        "loss": problem.bowl.loss(theta),
-        "u": u,
-        "v": v,
-        "gu": light(gradient[:, 0]),
-        "gv": light(gradient[:, 1]),
-    }
+    m = weights[:, 0]
+    u, v = (m, b) if problem.scaling == "none" else theta.T
+    return {"epoch": epoch, "m": m, "b": b, "loss": problem.bowl.loss(theta), "u": u, "v": v}
 
 
-def next_thetas(run: Run, epoch: Array, theta: Array) -> Array:
-    """θ one update after each frame, or NaN where the run did not keep that."""
-    problem, plan = run.problem, run.plan
-    rows = len(problem.y)
-    if plan.is_plain(rows):
-        with np.errstate(all="ignore"):
-            gradient = problem.bowl.gradient(theta)
-            return GradientDescent().update(theta, gradient, None, np.array(plan.alpha))[0]
-    after = np.minimum(np.searchsorted(run.path_epoch, epoch) + 1, len(run.path) - 1)
-    updates = np.round((run.path_epoch[after] - epoch) * plan.batches(rows))
-    return np.where(updates[:, None] == 1, run.path[after], np.nan)
-
-
-def line_track(run: Run) -> Track:
-    """The channels of a line, and the next step (du, dv)."""
-    epoch, theta = frames(run)
-    step = next_thetas(run, epoch, theta) - theta
-    return line_channels(run.problem, epoch, theta) | {"du": light(step[:, 0]), "dv": light(step[:, 1])}
+def line_channels(problem: Problem, run: Frames) -> Track:
+    """The place, with the gradient (gu, gv) and the next step (du, dv)."""
+    (gu, gv), (du, dv) = problem.bowl.gradient(run.theta).T, (run.after - run.theta).T
+    motion = {"gu": light(gu), "gv": light(gv), "du": light(du), "dv": light(dv)}
+    return place_channels(problem, run.epoch, run.theta) | motion

@@ -1,5 +1,7 @@
 """Editing points by hand: on a copy, with the pointer or in a grid."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from linreg_io import TableError
@@ -16,41 +18,48 @@ _FULL = f"A drawing holds up to {MAX_POINTS} points, so nothing was added."
 
 def edit_button(study: Study) -> None:
     if study.cloud.rows <= MAX_POINTS and study.dataset.key != "points":
-        st.button("Edit points", icon=":material/edit:", type="tertiary", on_click=_copy, args=(study,))
+        st.button(
+            "Edit points", icon=":material/edit:", type="tertiary", on_click=_copy, args=(study,)
+        )
 
 
-def _copy(study: Study) -> Drawing:
+def _copy(study: Study) -> None:
     """Go on with the same picture: the same points and the same settings."""
     current, cloud = visit(), study.cloud
-    drawing = current.drawing = current.drawing or Drawing()
+    drawing = current.drawing
     drawing.copy(cloud.x, cloud.y, (cloud.x_title, cloud.y_title))
     choices = current.choices()
     choices.values |= {name: getattr(study.settings, name) for name in TUNING}
     choices.data = drawing.id
     current.choose({"dataset": "points", "x": None, "y": None})
-    return drawing
 
 
-def _first_drawing() -> Drawing:
+def _to_copy() -> Study:
+    """The points on screen where there are few enough, and else the six points."""
     current = visit()
-    try:
-        if current.dataset and current.choices().data == current.data_id:
+    if current.dataset and current.choices().data == current.data_id:
+        with suppress(TableError, Refusal):
             study = study_of(current.dataset, current.chosen)
             if study.cloud.rows <= MAX_POINTS:
-                return _copy(study)
-    except (TableError, Refusal):
-        pass  # The data on screen has no points to copy.
-    own = {name: value for name, value in current.chosen.items() if name not in ("x", "y")}
-    return _copy(study_of(load("six-points"), own))
+                return study
+    return study_of(load("six-points"), {**current.chosen, "x": "x", "y": "y"})
 
 
 def drawing_tools() -> Drawing:
-    drawing = visit().drawing or _first_drawing()
+    drawing = visit().drawing
+    if not drawing.history:
+        _copy(_to_copy())
     undo, clear = st.columns(2)
     undo.button(
-        "Undo", icon=":material/undo:", on_click=drawing.undo, disabled=len(drawing.history) < 2, width="stretch"
+        "Undo",
+        icon=":material/undo:",
+        on_click=drawing.undo,
+        disabled=len(drawing.history) < 2,
+        width="stretch",
     )
-    clear.button("Clear", icon=":material/delete:", on_click=_clear, args=(drawing,), width="stretch")
+    clear.button(
+        "Clear", icon=":material/delete:", on_click=_clear, args=(drawing,), width="stretch"
+    )
     grid = st.expander("Edit in a grid", key="grid_open", on_change="rerun")
     if grid.open:
         key = f"grid_{id(drawing.dataset)}_{len(drawing.history)}"
@@ -77,8 +86,7 @@ def _edit(drawing: Drawing, rows: list[list[float]], stroke: int | None = None) 
 
 
 def hear_edit(gesture: Gesture) -> None:
-    if drawing := visit().drawing:
-        if "points" in gesture:
-            _edit(drawing, gesture["points"], int(gesture["stroke"]))
-        elif "full" in gesture:
-            visit().notices[:] = [_FULL]
+    if "points" in gesture:
+        _edit(visit().drawing, gesture["points"], int(gesture["stroke"]))
+    elif "full" in gesture:
+        visit().notices[:] = [_FULL]

@@ -23,10 +23,12 @@ _HOW_TO_START = {
 }
 
 
-def choose_dataset(default: str = "six-points") -> Dataset:
+def choose_dataset(default: str = "six-points", introduce: bool = True) -> Dataset:
     current = visit()
     key = current.shared.get("dataset", default)
-    offered = {k: title for k, title in DATASETS.items() if k != "link" or current.link_data or k == key}
+    offered = {
+        k: title for k, title in DATASETS.items() if k != "link" or current.link_data or k == key
+    }
     choice_field("dataset", key, offered)
     try:
         found = _fetch(key)
@@ -40,7 +42,7 @@ def choose_dataset(default: str = "six-points") -> Dataset:
     else:
         st.caption(f"Still showing: {markdown(current.dataset.title)}")
     current.meet(current.data_id)
-    if found and current.dataset.teaches:
+    if found and introduce and current.dataset.teaches:
         st.caption(current.dataset.teaches)
     return current.dataset
 
@@ -59,8 +61,8 @@ def _fetch(key: str) -> tuple[Dataset, str] | None:
     if key == "link":
         packed = visit().link_data
         return memo(visit(), "link", packed, lambda: _from_link(packed)), packed
-    reading = own_table(key)
-    return reading and (reading.dataset, reading.id)
+    reading = own_table(key, top())
+    return (reading.dataset, reading.id) if reading else None
 
 
 def _generated() -> Dataset:
@@ -86,7 +88,12 @@ def _downloaded() -> tuple[Dataset, str] | None:
             current.download_error = str(error)
     top().error(markdown(current.download_error))
     with top().container(horizontal=True):
-        st.button("Upload the file", type="primary", on_click=current.choose, args=({"dataset": "upload"},))
+        st.button(
+            "Upload the file",
+            type="primary",
+            on_click=current.choose,
+            args=({"dataset": "upload"},),
+        )
         st.button("Try again", on_click=setattr, args=(current, "download_error", ""))
     return None
 

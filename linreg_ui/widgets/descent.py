@@ -4,7 +4,15 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from linreg_ui.settings import LOSSES, OPTIMIZER_NAMES, RULES, SCALINGS, TUNING, Settings, parameters
+from linreg_ui.settings import (
+    LOSSES,
+    OPTIMIZER_NAMES,
+    RULES,
+    SCALINGS,
+    TUNING,
+    Settings,
+    parameters,
+)
 from linreg_ui.text import as_list
 from linreg_ui.visit import visit
 from linreg_ui.widgets.fields import choice_field, number_field, number_row, switch_field
@@ -13,7 +21,7 @@ _SCALED = {"center": "centred", "standardize": "standardised", "minmax": "scaled
 
 
 def main_settings(settings: Settings, random_start: Callable[[], None] | None = None) -> None:
-    alpha, epochs = st.columns([1.15, 1])
+    alpha, epochs = st.columns(2)
     with alpha:
         number_field(settings, "alpha", step=settings.alpha / 10)
     with epochs:
@@ -24,7 +32,14 @@ def main_settings(settings: Settings, random_start: Callable[[], None] | None = 
     with b:
         number_field(settings, "b0")
     if random_start:
-        dice[0].button("Random start", icon=":material/casino:", on_click=random_start, key="dice", help="Random start")
+        dice[0].button(
+            "Random start",
+            icon=":material/casino:",
+            on_click=random_start,
+            key="dice",
+            width="stretch",
+            help="Random start",
+        )
 
 
 def scaling_note(settings: Settings, subject: str = "x is") -> None:
@@ -44,7 +59,7 @@ def typed_note() -> None:
             "Use the suggested settings",
             icon=":material/restart_alt:",
             type="tertiary",
-            help=f"What you set for {names} is kept when the data changes. This lets the data decide.",
+            help=f"Your {names} stay when the data changes. This lets the data decide.",
             on_click=current.choose,
             args=(dict.fromkeys(TUNING),),
         )
@@ -69,6 +84,8 @@ def method_settings(settings: Settings) -> None:
     if settings.batch:
         switch_field(settings, "shuffle")
         number_field(settings, "seed")
-    number_field(settings, "decay", step=0.01, help="Epoch k steps with α / (1 + decay·k). 0 keeps α.")
+    number_field(
+        settings, "decay", step=0.01, help="Epoch k steps with α / (1 + decay·k). 0 keeps α."
+    )
     stop_help = "Stop as soon as the gradient is shorter than this. 0 runs every epoch."
     number_field(settings, "tolerance", step=0.001, help=stop_help)

@@ -34,7 +34,7 @@ def _bind(name: str, value: Any, after: Callable[[], None] | None = None) -> dic
 
 
 def number_field(settings: Settings, name: str, **options: Any) -> None:
-    """The table of settings checks the range, so that a bad value gets the same words everywhere."""
+    """The table of settings checks the range, so a bad value gets the same words as in a link."""
     value = getattr(settings, name)
     form = {"step": 1} if isinstance(value, int) else {"step": 0.1, "format": "%g"}
     st.number_input(value=value, **(_bind(name, value) | form | options))
@@ -55,20 +55,32 @@ def choice_field(
 ) -> None:
     labels = choices if isinstance(choices, Mapping) else {choice: choice for choice in choices}
     index, bound = list(labels).index(value), _bind(name, value, after)
-    st.selectbox(options=list(labels), index=index, format_func=labels.__getitem__, **(bound | options))
+    st.selectbox(
+        options=list(labels), index=index, format_func=labels.__getitem__, **(bound | options)
+    )
 
 
-def radio_field(name: str, value: str, labels: Mapping[str, str], **options: Any) -> None:
+def radio_field(
+    name: str,
+    value: str,
+    labels: Mapping[str, str],
+    after: Callable[[], None] | None = None,
+    **options: Any,
+) -> None:
     st.radio(
         options=list(labels),
         index=list(labels).index(value),
         format_func=lambda choice: markdown(labels[choice]),
-        **(_bind(name, value) | options),
+        **(_bind(name, value, after) | options),
     )
 
 
 def list_field(
-    name: str, values: Sequence[str], choices: Sequence[str], after: Callable[[], None], **options: Any
+    name: str,
+    values: Sequence[str],
+    choices: Sequence[str],
+    after: Callable[[], None],
+    **options: Any,
 ) -> None:
     st.multiselect(options=choices, default=values, **(_bind(name, list(values), after) | options))
 

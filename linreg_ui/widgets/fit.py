@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from linreg_core.advice import MAX_EPOCHS
 from linreg_core.descent import Progress
 from linreg_ui.drawing import MAX_POINTS, Drawing
 from linreg_ui.player.scene import Cue, Editable, Scene
@@ -14,9 +15,10 @@ from linreg_ui.widgets.line import hear_line
 from linreg_ui.widgets.stage import Rungs, play
 
 
-def line_cue(study: Study, play: bool = True) -> Cue:
-    """Other data or other columns start the run again."""
-    return Cue(f"{visit().data_id[:40]} {study.settings.x} {study.settings.y}", play=play)
+def line_cue(study: Study, *more: str, play: bool = True, at_end: bool = False) -> Cue:
+    """Other data, other columns or a change in `more` start the run again."""
+    name = " ".join([visit().data_id[:40], study.settings.x, study.settings.y, *more])
+    return Cue(name, MAX_EPOCHS if at_end else 0, play)
 
 
 def play_fit(study: Study) -> None:

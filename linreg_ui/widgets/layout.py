@@ -1,6 +1,7 @@
 """Fixed places on the page. If the player moved among Streamlit's elements, it would restart."""
 
 import time
+from collections.abc import Callable
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -16,12 +17,28 @@ class Waiting(Exception):
 
 def reserve_places() -> None:
     st.session_state["places"] = st.container(key="top", gap="xsmall"), st.container(key="progress")
+    st.session_state["last_jobs"] = []
+
+
+def at_the_end(job: Callable[[], None]) -> None:
+    """Put off work that nobody is waiting to see until the rest of the page has been sent."""
+    st.session_state["last_jobs"].append(job)
+
+
+def finish_page() -> None:
+    for job in st.session_state.pop("last_jobs"):
+        job()
 
 
 def top() -> DeltaGenerator:
     """Above the player: notices and questions."""
     place: DeltaGenerator = st.session_state["places"][0]
     return place
+
+
+def below() -> DeltaGenerator:
+    """Under the player, which leaves room for a first glimpse of it."""
+    return st.container(key="below", gap="small")
 
 
 class ProgressBar:

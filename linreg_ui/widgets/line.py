@@ -31,7 +31,9 @@ def known_column(name: str, columns: Sequence[str], default: str) -> str:
     if column in columns:
         return column
     del current.choices().values[name]
-    current.notices.append(f"This data has no usable column “{shorten(column)}”, so “{default}” is used.")
+    current.notices.append(
+        f"This data has no usable column “{shorten(column)}”, so “{default}” is used."
+    )
     return default
 
 
@@ -53,7 +55,7 @@ def choose_columns(dataset: Dataset, defaults: Chosen | None = None) -> Study:
     return study
 
 
-def line_settings(study: Study) -> None:
+def line_settings(study: Study, with_loss: bool = True) -> None:
     settings = study.settings
     descent.main_settings(settings, partial(_random_start, study))
     descent.scaling_note(settings)
@@ -61,7 +63,8 @@ def line_settings(study: Study) -> None:
     if more.open:
         with more:
             descent.scaling_field(settings)
-            descent.loss_field(settings)
+            if with_loss:
+                descent.loss_field(settings)
             descent.method_settings(settings)
             descent.typed_note()
 

@@ -27,7 +27,9 @@ def preview_button(dataset: Dataset, used: int, left_out: pd.Series) -> None:
     entry = visit().imports.get(dataset.key)
     skipped = len(left_out) + (len(entry.good.table.left_out) if entry and entry.good else 0)
     label = count(used, "row") + (f", {skipped:,} left out" if skipped else "")
-    if st.button(label, icon=":material/table:", type="tertiary", key="preview", help="See the table"):
+    if st.button(
+        label, icon=":material/table:", type="tertiary", key="preview", help="See the table"
+    ):
         _preview(dataset, left_out, entry)
 
 

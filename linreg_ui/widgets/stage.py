@@ -14,7 +14,7 @@ from linreg_ui.scenes.tracks import Channels
 from linreg_ui.settings import RULES
 from linreg_ui.tuning import Setup
 from linreg_ui.visit import visit
-from linreg_ui.widgets.layout import ProgressBar
+from linreg_ui.widgets.layout import ProgressBar, at_the_end
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,9 @@ def play(
     def scene_packet() -> bytes:
         with ProgressBar("Training…") as progress:
             scene = build(progress)
-        return pack(replace(scene, cue=cue, slider=rungs and slider(rungs.setup, ladder_key)))
+        return pack(
+            replace(scene, cue=cue, slider=slider(rungs.setup, ladder_key) if rungs else None)
+        )
 
     def ladder_packet() -> bytes | None:
         with ProgressBar("Preparing the α slider…") as progress:
@@ -56,9 +58,13 @@ def play(
 
     current.packets = [memo(current, "scene", (current.page, key, cue), scene_packet)]
     mount("player", current.packets[0], heard)
-    if packet := memo(current, "ladder", ladder_key, ladder_packet):
-        current.packets.append(packet)
-        mount("ladder", packet)
+
+    def feed_slider() -> None:
+        if packet := memo(current, "ladder", ladder_key, ladder_packet):
+            current.packets.append(packet)
+            mount("ladder", packet)
+
+    at_the_end(feed_slider)
 
 
 def _hear_settings(gesture: Gesture) -> None:

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from linreg_io import Question, ReadOptions
 from linreg_ui.imports import Import, Reading, Source
 from linreg_ui.text import markdown
 from linreg_ui.visit import visit
 from linreg_ui.widgets.fields import widget_key
-from linreg_ui.widgets.layout import top
 
 _DECIMALS = {".": "Point: 1.5", ",": "Comma: 1,5"}
 _DAY_FIRST = {True: "Day first: 31/12", False: "Month first: 12/31"}
@@ -21,10 +21,10 @@ _ENCODINGS = (
 )  # fmt: skip
 
 
-def own_table(key: str) -> Reading | None:
+def own_table(key: str, messages: DeltaGenerator) -> Reading | None:
     """The last table that could be read. Each file is read once."""
     entry = visit().imports.setdefault(key, Import(key))
-    (_uploader if key == "upload" else _paste_box)(entry)
+    (_paste_box if key == "paste" else _uploader)(entry)
     status = st.empty()
     if entry.unread:
         with status, st.spinner("Reading the table…", show_time=True):
@@ -33,24 +33,24 @@ def own_table(key: str) -> Reading | None:
     outcome = entry.error or (entry.good and entry.good.table)
     understood = entry.good.table.understood if entry.good and not entry.error else ReadOptions()
     if entry.failed:
-        top().error(f"**{markdown(entry.failed.name)}:** {markdown(str(entry.error))}")
+        messages.error(f"**{markdown(entry.failed.name)}:** {markdown(str(entry.error))}")
         with st.expander("Help the reader"):
-            reading_options(entry, understood, "sidebar")
+            reading_options(entry, understood, key)
     if outcome:
-        _ask(entry, outcome.questions)
+        _ask(messages, entry, outcome.questions)
         if len(outcome.sheets) > 1:
             sheets = {name: name for name in outcome.sheets}
-            _option(entry, "sheet", "Sheet", sheets, understood, "sidebar")
+            _option(entry, "sheet", "Sheet", sheets, understood, key)
     return entry.good
 
 
 def _uploader(entry: Import) -> None:
     def accept() -> None:
-        if file := st.session_state["upload"]:
+        if file := st.session_state[entry.key]:
             entry.unread = Source(file.name, file.getvalue())
             visit().choose({})
 
-    st.file_uploader("CSV, text or Excel file", key="upload", on_change=accept)
+    st.file_uploader("CSV, text or Excel file", key=entry.key, on_change=accept)
 
 
 def _paste_box(entry: Import) -> None:
@@ -60,17 +60,27 @@ def _paste_box(entry: Import) -> None:
 
     earlier = entry.latest.content if entry.latest else ""
     with st.form("paste", border=False):
-        st.text_area("Cells from a spreadsheet", str(earlier), key="cells", placeholder="area\tprice\n50\t210")
+        st.text_area(
+            "Cells from a spreadsheet",
+            str(earlier),
+            key="cells",
+            placeholder="area\tprice\n50\t210",
+        )
         st.form_submit_button("Use these cells", on_click=accept, width="stretch")
 
 
-def _ask(entry: Import, questions: Iterable[Question]) -> None:
+def _ask(messages: DeltaGenerator, entry: Import, questions: Iterable[Question]) -> None:
     for number, question in enumerate(questions):
-        top().warning(markdown(question.text))
-        with top().container(horizontal=True):
+        messages.warning(markdown(question.text))
+        with messages.container(horizontal=True):
             for label, value in question.choices:
                 answer = {question.option: value}
-                st.button(markdown(label), key=f"answer_{number}_{value}", on_click=entry.override, kwargs=answer)
+                st.button(
+                    markdown(label),
+                    key=f"{entry.key}_answer_{number}_{value}",
+                    on_click=entry.override,
+                    kwargs=answer,
+                )
 
 
 def reading_options(entry: Import, understood: ReadOptions, place: str) -> None:
@@ -90,7 +100,12 @@ def reading_options(entry: Import, understood: ReadOptions, place: str) -> None:
 
 
 def _option(
-    entry: Import, name: str, label: str, labels: dict[Any, str], understood: ReadOptions, place: str
+    entry: Import,
+    name: str,
+    label: str,
+    labels: dict[Any, str],
+    understood: ReadOptions,
+    place: str,
 ) -> None:
     found = getattr(understood, name)
     labels = {"": _automatic(labels.get(found, found)), **labels}

@@ -32,7 +32,8 @@ export class AlphaSlider {
       this.#name(this.#chosen);
       preview(this.#rung(input.valueAsNumber));
     };
-    input.onchange = () => (this.#chosen === this.#alpha ? preview(null) : send({ alpha: this.#chosen }));
+    input.onchange = () =>
+      this.#chosen === this.#alpha ? preview(null) : send({ alpha: this.#chosen });
     input.onpointerdown = () => (this.held = true);
     input.onpointerup = input.onpointercancel = () => (this.held = false);
   }
@@ -51,9 +52,17 @@ export class AlphaSlider {
     if (!this.ready || !ladders.latest) return null;
     const { channels, ends, statuses, verdicts } = ladders.latest;
     const track = Object.fromEntries(
-      Object.entries(channels).map(([name, all]) => [name, all.subarray(ends[index - 1] ?? 0, ends[index])]),
+      Object.entries(channels).map(([name, all]) => [
+        name,
+        all.subarray(ends[index - 1] ?? 0, ends[index]),
+      ]),
     );
-    return { alpha: this.#chosen, track, status: statuses[index], verdict: verdicts[statuses[index]] };
+    return {
+      alpha: this.#chosen,
+      track,
+      status: statuses[index],
+      verdict: verdicts[statuses[index]],
+    };
   }
 
   /** @param {number} alpha */

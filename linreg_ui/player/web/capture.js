@@ -45,7 +45,11 @@ async function painter(player, scaleFor) {
         range.setEnd(node, word.index + word[0].length);
         const box = range.getBoundingClientRect();
         if (!box.width || box.bottom > within.bottom + 1 || box.right > within.right + 1) continue;
-        context.fillText(word[0], box.left - grid.left + margin, box.bottom - grid.top + top - box.height / 4);
+        context.fillText(
+          word[0],
+          box.left - grid.left + margin,
+          box.bottom - grid.top + top - box.height / 4,
+        );
       }
     }
   }
@@ -61,9 +65,16 @@ async function painter(player, scaleFor) {
     });
     panels.forEach((panel, i) => {
       const [box, still] = [panel.body.getBoundingClientRect(), stills[i]];
-      for (const part of [panel.title, panel.legend, panel.html]) paintText(part, part.getBoundingClientRect());
+      for (const part of [panel.title, panel.legend, panel.html])
+        paintText(part, part.getBoundingClientRect());
       for (const layer of still ? [still, panel.canvas] : []) {
-        context.drawImage(layer, box.left - grid.left + margin, box.top - grid.top + top, box.width, box.height);
+        context.drawImage(
+          layer,
+          box.left - grid.left + margin,
+          box.top - grid.top + top,
+          box.width,
+          box.height,
+        );
       }
     });
     return canvas.toDataURL("image/png");

@@ -3,7 +3,12 @@
 import { parseThemed, template } from "./look.js";
 import { cameraOf, projectionOf, rangesOf, release } from "./plotly-internals.js";
 
-const CONFIG = { displayModeBar: false, showSendToCloud: false, doubleClick: false, showTips: false };
+const CONFIG = {
+  displayModeBar: false,
+  showSendToCloud: false,
+  doubleClick: false,
+  showTips: false,
+};
 
 export class Chart {
   /** @type {unknown[]} What the figure on screen was drawn from. */
@@ -36,7 +41,8 @@ export class Chart {
     } else {
       if (this.#zoomed && ranges) [layout.xaxis.range, layout.yaxis.range] = ranges;
       // A drag belongs to our gesture, or on a touch screen to scrolling the page.
-      const taken = !["", "hover"].includes(spec.gesture) || matchMedia("(pointer: coarse)").matches;
+      const taken =
+        !["", "hover"].includes(spec.gesture) || matchMedia("(pointer: coarse)").matches;
       layout.dragmode = taken ? false : "zoom";
     }
     this.#goHome = false;

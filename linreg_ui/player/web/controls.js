@@ -37,14 +37,19 @@ export class Controls {
     const extras = element("div", "de-extras", this.root);
     const speed = element("select", "", extras);
     speed.ariaLabel = speed.title = "Speed";
-    for (const factor of SPEEDS) speed.add(new Option(`${factor}×`, String(factor), false, factor === 1));
+    for (const factor of SPEEDS)
+      speed.add(new Option(`${factor}×`, String(factor), false, factor === 1));
     speed.onchange = () => (timeline.speed = +speed.value);
-    this.present = iconButton(extras, "present", "Present", () => player.present(!player.presenting));
+    this.present = iconButton(extras, "present", "Present", () =>
+      player.present(!player.presenting),
+    );
     iconButton(extras, "help", "Keys", () => this.toggleHelp());
 
     this.help = element("dialog", "de-help", player.root);
     this.help.ariaLabel = "Keys";
-    const rows = KEY_HELP.map(([keys, effect]) => `<tr><th><kbd>${keys}</kbd></th><td>${effect}</td></tr>`);
+    const rows = KEY_HELP.map(
+      ([keys, effect]) => `<tr><th><kbd>${keys}</kbd></th><td>${effect}</td></tr>`,
+    );
     this.help.innerHTML = `<table>${rows.join("")}</table><button class="de-button">Close</button>`;
     this.help.onclick = () => this.help.close();
   }
@@ -58,7 +63,11 @@ export class Controls {
     const { timeline, presenting } = this.player;
     const { playing, shown, last } = timeline;
     dress(this.play, playing ? "pause" : "play", playing ? "Pause" : "Play");
-    dress(this.present, presenting ? "close" : "present", presenting ? "Stop presenting" : "Present");
+    dress(
+      this.present,
+      presenting ? "close" : "present",
+      presenting ? "Stop presenting" : "Present",
+    );
     this.scrub.value = String(Math.round(timeline.progress * SCRUB_STEPS));
     write(this.epoch, `epoch ${epochText(shown)} / ${epochText(last)}`);
     if (!playing) this.scrub.ariaValueText = this.epoch.textContent;

@@ -1,12 +1,16 @@
 // The only script that travels with each message. It fetches the rest, once for the page.
 // component.py fills in the two addresses, which are relative so that a path prefix works.
 
-const [PLAYER, PLOTLY] = ["$PLAYER_AT", "$PLOTLY_AT"].map((path) => new URL(path, document.baseURI).href);
+const [PLAYER, PLOTLY] = ["$PLAYER_AT", "$PLOTLY_AT"].map(
+  (path) => new URL(path, document.baseURI).href,
+);
 
 /** @param {string} tag @param {object} properties */
 const load = (tag, properties) =>
   new Promise((onload, onerror) =>
-    document.head.append(Object.assign(document.createElement(tag), properties, { onload, onerror })),
+    document.head.append(
+      Object.assign(document.createElement(tag), properties, { onload, onerror }),
+    ),
   );
 
 /** @param {Parameters<typeof import("./main.js").render>[0]} component */

@@ -25,15 +25,23 @@ export function parseThemed(json, look) {
  * @param {Look} look @param {boolean} solid */
 export function template({ color, font, size }, solid) {
   const axis = { gridcolor: color("grid"), zerolinecolor: color("edge"), linecolor: color("edge") };
-  const flat = { ...axis, automargin: true, title: { standoff: 0.4 * size }, nticks: 7 };
+  const flat = {
+    ...axis,
+    automargin: true,
+    title: { standoff: 0.4 * size },
+    nticks: 7,
+    ticklabelstandoff: 3,
+  };
   const deep = {
     ...axis,
     nticks: 4,
     showspikes: false,
     gridcolor: color("edge"),
-    tickfont: { size: 0.8 * size },
+    tickfont: { size: 0.85 * size },
+    tickangle: 0,
+    title: { font: { size: 0.95 * size } },
   };
-  const [l, r, t, b] = solid ? [0, 0, 0, 0] : [4.2, 1, 0.7, 3].map((ems) => ems * size);
+  const [l, r, t, b] = solid ? [0, 0, 0, 0] : [2.6, 1, 0.5, 1.6].map((ems) => ems * size);
   return {
     layout: {
       font: { family: font, size: 0.95 * size, color: color("ink") },

@@ -11,6 +11,7 @@ import { number } from "./text.js";
  * @property {boolean} ahead Also show, faintly, where each trail will go.
  */
 
+/** The first steps of a trail get a bead each, for as long as the beads do not touch. */
 const BEADS = 40;
 
 /** @param {Moment} moment @param {string | null} channel */
@@ -24,11 +25,14 @@ function valueAt({ track, index, blend }, channel) {
 /** @param {Moving} moving @param {Moment} moment @returns {number[]} */
 function evaluate({ terms, each }, moment) {
   if (each.length) return each.map((channel) => valueAt(moment, channel));
-  const count = Math.max(...terms.map(([, shape]) => (typeof shape === "number" ? 1 : shape.length)));
+  const count = Math.max(
+    ...terms.map(([, shape]) => (typeof shape === "number" ? 1 : shape.length)),
+  );
   const sum = new Array(count).fill(0);
   for (const [channel, shape] of terms) {
     const weight = valueAt(moment, channel);
-    for (let i = 0; i < count; i++) sum[i] += weight * (typeof shape === "number" ? shape : shape[i]);
+    for (let i = 0; i < count; i++)
+      sum[i] += weight * (typeof shape === "number" ? shape : shape[i]);
   }
   return sum;
 }
@@ -62,15 +66,10 @@ function arrowhead({ context }, from, tip, size) {
   context.fill();
 }
 
-/** A dot with a rim, or an arrow at the edge that points to where the dot has gone.
+/** A dot with a rim, which may hold a run's number.
  * @param {Stage} stage @param {number[]} point @param {string} label */
 function head(stage, point, label) {
   const { context, look } = stage;
-  if (!inside(point)) {
-    const way = clip([0.5, 0.5, 0.5 * +!stage.projection.flat], point);
-    if (way) arrowhead(stage, pixel(stage, way[0]), pixel(stage, way[1]), 1.3 * look.size);
-    return;
-  }
   const [x, y] = pixel(stage, point);
   context.beginPath();
   circle(context, [x, y], (label ? 0.62 : 0.45) * look.size);
@@ -101,16 +100,30 @@ const KINDS = {
       context.globalAlpha = mark.opacity;
     }
     const [now] = locate(mark.at, moment, projection);
+    // A path that has left for good is drawn to where it left: its later swings would paint
+    // over the whole plot.
+    let [last, tip] = [moment.index, now];
+    while (!inside(now) && last >= 0 && !inside(point(last))) tip = point(last--);
     const pen = new Pen(context, projection);
-    for (let i = 0; i <= moment.index; i++) pen.lineTo(point(i));
-    pen.lineTo(now);
+    for (let i = 0; i <= last; i++) pen.lineTo(point(i));
+    pen.lineTo(tip);
     context.stroke();
+
+    context.globalAlpha = 1;
     context.beginPath();
-    for (let i = 0; i <= Math.min(moment.index, BEADS); i++) {
-      if (inside(point(i))) circle(context, pixel(stage, point(i)), 1.15 * context.lineWidth);
+    const radius = 0.19 * stage.look.size;
+    let before = [Infinity, Infinity];
+    for (let i = 0; i <= Math.min(last, BEADS); i++) {
+      const at = pixel(stage, point(i));
+      if (Math.hypot(at[0] - before[0], at[1] - before[1]) < 2 * radius) break;
+      if (inside(point(i))) circle(context, at, radius);
+      before = at;
     }
     context.fill();
-    head(stage, now, mark.label);
+
+    if (inside(now)) return head(stage, now, mark.label);
+    const way = clip(last < 0 ? [0.5, 0.5, projection.flat ? 0 : 0.5] : point(last), tip);
+    if (way) arrowhead(stage, pixel(stage, way[0]), pixel(stage, way[1]), 1.3 * stage.look.size);
   },
 
   line(stage, mark, moment) {
@@ -122,7 +135,11 @@ const KINDS = {
     if (!visible) return;
     // Labels are staggered along their lines, which often lie on top of each other.
     const share = 0.95 - 0.06 * mark.track;
-    head(stage, visible[0].map((from, axis) => from + share * (visible[1][axis] - from)), mark.label);
+    head(
+      stage,
+      visible[0].map((from, axis) => from + share * (visible[1][axis] - from)),
+      mark.label,
+    );
   },
 
   segments({ context, projection }, mark, moment) {
@@ -148,7 +165,8 @@ const KINDS = {
     const drawn = Math.max(length, 2.2 * look.size);
     if (drawn > length) context.setLineDash([0.1, 1.8 * context.lineWidth]);
     /** @param {number} reach */
-    const along = (reach) => from.map((value, axis) => value + (reach / length) * (to[axis] - value));
+    const along = (reach) =>
+      from.map((value, axis) => value + (reach / length) * (to[axis] - value));
     const [x, y] = along(drawn - 0.6 * look.size);
     context.beginPath();
     context.moveTo(from[0], from[1]);

@@ -5,7 +5,9 @@ import { Player } from "./player.js";
 import { unpack } from "./unpack.js";
 
 for (const packet of document.querySelectorAll("script[data-packet]")) {
-  const message = unpack(Uint8Array.from(atob(packet.textContent ?? ""), (byte) => byte.charCodeAt(0)));
+  const message = unpack(
+    Uint8Array.from(atob(packet.textContent ?? ""), (byte) => byte.charCodeAt(0)),
+  );
   if (message.kind === "ladder") ladders.latest = message;
   else new Player(document.body).show(message);
 }

@@ -8,7 +8,8 @@ import { Pointer } from "./pointer.js";
 import { epochText, number } from "./text.js";
 import { floorIndex } from "./timeline.js";
 
-const NO_WEBGL = "The 3D view needs WebGL, which is off in this browser. The other panels work without it.";
+const NO_WEBGL =
+  "The 3D view needs WebGL, which is off in this browser. The other panels work without it.";
 
 export class Panel {
   /** @type {Projection | null} */
@@ -94,13 +95,19 @@ export class Panel {
         };
       });
     }
-    [...this.tabs.children].forEach((tab, index) => (tab.ariaPressed = String(index === this.#view)));
+    [...this.tabs.children].forEach(
+      (tab, index) => (tab.ariaPressed = String(index === this.#view)),
+    );
     this.#showBody();
   }
 
   #showBody() {
     const chart = this.view && !this.chart.failed;
-    this.root.dataset.kind = !chart ? "text" : this.view.layout.includes('"camera"') ? "solid" : "flat";
+    this.root.dataset.kind = !chart
+      ? "text"
+      : this.view.layout.includes('"camera"')
+        ? "solid"
+        : "flat";
     fill(this.html, this.chart.failed ? `<p class="de-empty">${NO_WEBGL}</p>` : this.spec.html);
     this.html.tabIndex = chart ? -1 : 0;
   }
@@ -130,10 +137,15 @@ export class Panel {
     this.dirty = false;
     if (!projection || !this.view || !this.size[0]) return;
     const [width, height] = this.size.map((side) => Math.round(side * devicePixelRatio));
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    if (canvas.width !== width || canvas.height !== height)
+      Object.assign(canvas, { width, height });
     context.setTransform(width / this.size[0], 0, 0, height / this.size[1], 0, 0);
     context.clearRect(0, 0, this.size[0], this.size[1]);
-    drawMarks({ context, projection, look, ahead: ahead || !!this.pointer.hover }, this.view.marks, moments);
+    drawMarks(
+      { context, projection, look, ahead: ahead || !!this.pointer.hover },
+      this.view.marks,
+      moments,
+    );
     this.pointer.draw(context, look);
     this.#drawHover(moments, look);
   }
@@ -147,7 +159,10 @@ export class Panel {
     const epoch = Math.round(projection.flat.data(at[0], at[1])[0]);
     const lines = this.view.marks.flatMap((mark) => {
       const { track } = moments[mark.track];
-      const [index, series] = [floorIndex(track.epoch, epoch), track[mark.at[1].terms[0]?.[0] ?? ""]];
+      const [index, series] = [
+        floorIndex(track.epoch, epoch),
+        track[mark.at[1].terms[0]?.[0] ?? ""],
+      ];
       if (mark.kind !== "trail" || !series) return [];
       const [x, y] = [projection.unit[0](track.epoch[index]), projection.unit[1](series[index])];
       context.beginPath();

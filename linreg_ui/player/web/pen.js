@@ -14,7 +14,8 @@ export function clip(from, to) {
   let [enter, leave] = [0, 1];
   for (let axis = 0; axis < 3; axis++) {
     const change = to[axis] - from[axis];
-    if (Number.isNaN(change) || Math.min(Math.abs(from[axis]), Math.abs(to[axis])) > FAR) return null;
+    if (Number.isNaN(change) || Math.min(Math.abs(from[axis]), Math.abs(to[axis])) > FAR)
+      return null;
     if (change === 0) {
       if (from[axis] < 0 || from[axis] > 1) return null;
       continue;
@@ -73,7 +74,8 @@ export class Pen {
     if (length < 1.5) return;
     let repeated = false;
     if (length > 6) {
-      const stroke = (((this.#x >> 1) * 4096 + (this.#y >> 1)) * 4096 + (to[0] >> 1)) * 4096 + (to[1] >> 1);
+      const stroke =
+        (((this.#x >> 1) * 4096 + (this.#y >> 1)) * 4096 + (to[0] >> 1)) * 4096 + (to[1] >> 1);
       repeated = this.#drawn.has(stroke);
       this.#drawn.add(stroke);
     }

@@ -52,7 +52,11 @@ export class Player {
     };
     listenToKeys(this, signal);
     addEventListener("resize", () => this.#fit(), { signal });
-    document.addEventListener("fullscreenchange", () => document.fullscreenElement || this.present(false), { signal });
+    document.addEventListener(
+      "fullscreenchange",
+      () => document.fullscreenElement || this.present(false),
+      { signal },
+    );
     this.#request = requestAnimationFrame((now) => this.#tick(now));
   }
 
@@ -69,7 +73,8 @@ export class Player {
     this.setPreview(this.#preview, false);
     if (newCue) {
       this.timeline.seek(scene.cue.epoch);
-      if (scene.cue.play && !matchMedia("(prefers-reduced-motion: reduce)").matches) this.timeline.toggle();
+      if (scene.cue.play && !matchMedia("(prefers-reduced-motion: reduce)").matches)
+        this.timeline.toggle();
       if (scene.cue.present) this.present(true);
     }
     this.#fit();
@@ -86,9 +91,14 @@ export class Player {
     specs.forEach((spec, index) => {
       const panel =
         this.panels.get(spec.id) ??
-        new Panel(spec, (gesture) => this.send(gesture), (id) => this.enlarge(this.#enlarged ? null : id));
+        new Panel(
+          spec,
+          (gesture) => this.send(gesture),
+          (id) => this.enlarge(this.#enlarged ? null : id),
+        );
       this.panels.set(spec.id, panel);
-      if (this.grid.children[index] !== panel.root) this.grid.insertBefore(panel.root, this.grid.children[index]);
+      if (this.grid.children[index] !== panel.root)
+        this.grid.insertBefore(panel.root, this.grid.children[index]);
       panel.show(spec);
     });
     this.enlarge(this.panels.has(this.#enlarged ?? "") ? this.#enlarged : null);
@@ -101,7 +111,9 @@ export class Player {
     this.#preview = preview;
     this.timeline.setStops(preview?.track.epoch ?? this.scene.stops);
     fill(this.header, this.scene.header);
-    this.#slots = [.../** @type {NodeListOf<HTMLElement>} */ (this.root.querySelectorAll("[data-channel]"))];
+    this.#slots = [
+      .../** @type {NodeListOf<HTMLElement>} */ (this.root.querySelectorAll("[data-channel]")),
+    ];
     this.root.classList.toggle("de-previewing", !!preview);
     const verdict = this.header.querySelector(".de-preview");
     if (verdict) fill(verdict, preview?.verdict ?? "");
@@ -155,11 +167,20 @@ export class Player {
     // WebGL is slow to start, so the flat panels reach the screen first.
     for (const panel of panels) if (!panel.solid || this.#frames > 2) panel.refresh(look);
     const ready = !panels.some((panel) => panel.waiting);
-    const state = [timeline.epoch, timeline.playing, ready, this.controls.alpha.ready, this.presenting].join();
+    const state = [
+      timeline.epoch,
+      timeline.playing,
+      ready,
+      this.controls.alpha.ready,
+      this.presenting,
+    ].join();
     const moved = state !== this.#drawn;
     this.#drawn = state;
-    const moments = (this.#preview ? [this.#preview.track] : scene.tracks).map((track) => timeline.moment(track));
-    for (const panel of panels) if (moved || panel.dirty) panel.draw(moments, look, !!this.#preview);
+    const moments = (this.#preview ? [this.#preview.track] : scene.tracks).map((track) =>
+      timeline.moment(track),
+    );
+    for (const panel of panels)
+      if (moved || panel.dirty) panel.draw(moments, look, !!this.#preview);
     if (!moved) return;
 
     fillSlots(this.#slots, moments);
@@ -181,8 +202,12 @@ export class Player {
 
   /** The frame in words: the epoch, then each line of the header. */
   get caption() {
-    const lines = [...this.header.querySelectorAll("[data-caption]")].map((line) => line.textContent);
-    return [this.controls.epoch.textContent, ...lines].map((line) => (line ?? "").replace(/\s+/g, " ").trim());
+    const lines = [...this.header.querySelectorAll("[data-caption]")].map(
+      (line) => line.textContent,
+    );
+    return [this.controls.epoch.textContent, ...lines].map((line) =>
+      (line ?? "").replace(/\s+/g, " ").trim(),
+    );
   }
 
   destroy() {

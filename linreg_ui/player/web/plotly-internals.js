@@ -57,7 +57,9 @@ function solid(plot) {
   // The corner of the axes' box and its three edges, in clip space.
   const o = clipSpace([...axes.map((axis, i) => axis.range[0] * dataScale[i]), 1]);
   const [a, b, c] = axes.map((axis, i) =>
-    clipSpace([0, 1, 2, 3].map((j) => (i === j ? (axis.range[1] - axis.range[0]) * dataScale[i] : 0))),
+    clipSpace(
+      [0, 1, 2, 3].map((j) => (i === j ? (axis.range[1] - axis.range[0]) * dataScale[i] : 0)),
+    ),
   );
   return {
     unit: axes.map(unitOf),

@@ -44,7 +44,9 @@ export class Pointer {
     if (!box) return null;
     const { left, top } = this.area.getBoundingClientRect();
     const raw = [event.clientX - left, event.clientY - top];
-    const at = raw.map((value, axis) => Math.max(box[axis], Math.min(box[axis] + box[axis + 2], value)));
+    const at = raw.map((value, axis) =>
+      Math.max(box[axis], Math.min(box[axis] + box[axis + 2], value)),
+    );
     return { at, within: at[0] === raw[0] && at[1] === raw[1] };
   }
 
@@ -91,7 +93,8 @@ export class Pointer {
     const [place, drag] = [this.#place(event), this.#drag];
     if (!place) return;
     if (this.panel.spec.gesture === "hover") {
-      this.hover = place.within && (event.pointerType === "touch" || !event.buttons) ? place.at : null;
+      this.hover =
+        place.within && (event.pointerType === "touch" || !event.buttons) ? place.at : null;
       this.panel.dirty = true;
     }
     if (!drag) return;
@@ -118,7 +121,9 @@ export class Pointer {
   #report(at) {
     const { gesture, points } = this.panel.spec;
     this.#sentAt = performance.now();
-    this.panel.send(points ? { points: this.#points, stroke: this.#stroke } : { [gesture]: this.#data(at) });
+    this.panel.send(
+      points ? { points: this.#points, stroke: this.#stroke } : { [gesture]: this.#data(at) },
+    );
   }
 
   /** @param {CanvasRenderingContext2D} context @param {Look} look */

@@ -25,7 +25,10 @@ export function remote(parent, player, { ask, clip, answer }, send) {
     png.onclick = async () => save(await picture(player), "descent.png");
     gif.onclick = async () => {
       gif.disabled = true;
-      const frames = await clipFrames(player, (share) => (gif.textContent = `Recording… ${Math.round(100 * share)}%`));
+      const frames = await clipFrames(
+        player,
+        (share) => (gif.textContent = `Recording… ${Math.round(100 * share)}%`),
+      );
       gif.textContent = "Putting the clip together…";
       send({ frames });
     };
@@ -33,5 +36,6 @@ export function remote(parent, player, { ask, clip, answer }, send) {
   const gif = parent.querySelector("button + button");
   if (!(gif instanceof HTMLButtonElement) || gif.dataset.answer === String(answer)) return;
   if (gif.disabled && clip) save(`data:image/gif;base64,${clip}`, "descent.gif");
-  Object.assign(gif, { disabled: false, textContent: "Clip for slides (GIF)" }).dataset.answer = String(answer);
+  Object.assign(gif, { disabled: false, textContent: "Clip for slides (GIF)" }).dataset.answer =
+    String(answer);
 }

@@ -13,7 +13,9 @@ export function number(value) {
   const sign = value < 0 ? "−" : "";
   if (size !== 0 && (size < 1e-4 || size >= 1e7)) {
     const [mantissa, exponent] = size.toExponential(3).split("e");
-    const power = String(+exponent).replace("-", "⁻").replace(/\d/g, (digit) => RAISED[+digit]);
+    const power = String(+exponent)
+      .replace("-", "⁻")
+      .replace(/\d/g, (digit) => RAISED[+digit]);
     return `${sign}${+mantissa}×10${power}`;
   }
   const rounded = size >= 1e5 ? Math.round(size) : +size.toPrecision(size < 1 ? 4 : 5);

@@ -1,0 +1,52 @@
+"""A student's result, or a mistake that they picked, set beside the right descent."""
+
+import re
+from dataclasses import dataclass, replace
+
+from linreg_core import Match, Run, follow
+from linreg_core.descent import Progress
+from linreg_core.explain import diagnose, replay
+from linreg_ui.settings import PLAIN, Chosen
+from linreg_ui.tuning import Setup, refusing
+
+# A student's own code has no scaling and no split unless they say so.
+DEFAULTS: Chosen = {"alpha": 0.01, "epochs": 100, "scaling": "none", "test": 0}
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`summary` is empty until there is something to check."""
+
+    right: Run
+    matches: tuple[Match, ...] = ()
+    summary: str = ""
+
+
+def typed_numbers(text: str, expected: int) -> list[str]:
+    """Numbers as people type or paste them: 2,08 or [1.5, 2.5] or np.float64(2.08)."""
+    bare = re.sub(r"^.*=|(np\.|numpy\.)?(array|float\d*|tensor)|[\[\]()]", " ", text.strip())
+    numbers = re.split(r"[\s;]+", bare.strip())
+    # Where spaces already give enough numbers, a comma inside one is a decimal mark.
+    if len(numbers) == expected:
+        return [number.rstrip(",").replace(",", ".") for number in numbers]
+    return re.split(r"[\s;,]+", bare.strip(" ,;"))
+
+
+def examine(setup: Setup, progress: Progress) -> Finding:
+    setup = setup.changed(PLAIN)
+    settings, problem, plan = setup.settings, setup.problem, setup.plan
+    if settings.units == "scaled":
+        m0, b0 = problem.scaler.to_line(problem.using(scaling="none").start(plan.m0, plan.b0))
+        right_plan = replace(plan, m0=m0, b0=float(b0))
+    else:
+        right_plan = plan
+    with refusing():
+        run = follow(problem, right_plan, progress)
+        if settings.my_m.strip() and settings.my_b.strip():
+            m, b = typed_numbers(settings.my_m, problem.x.shape[1]), typed_numbers(settings.my_b, 1)
+            found = diagnose(problem, plan, m, " ".join(b), units=settings.units, progress=progress)
+            return Finding(run, found.matches, found.summary)
+        if settings.mistake:
+            match = replay(problem, plan, settings.mistake, units=settings.units)
+            return Finding(run, (match,), "This is what the mistake does with your settings.")
+    return Finding(run)

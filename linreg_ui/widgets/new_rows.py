@@ -1,0 +1,72 @@
+"""Predictions for rows that the model has not seen: typed in, or from a file."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from linreg_core import Run
+from linreg_io import TableError
+from linreg_io.csv_export import to_csv
+from linreg_io.features import Source
+from linreg_io.results import with_predictions
+from linreg_ui.imports import NEW_ROWS
+from linreg_ui.model import Model
+from linreg_ui.study import titled
+from linreg_ui.text import count, markdown, number
+from linreg_ui.widgets.export import download
+from linreg_ui.widgets.preview import show_frame
+from linreg_ui.widgets.upload import own_table
+
+
+def predict_new(model: Model, run: Run) -> None:
+    typed, uploaded = st.columns(2, gap="large")
+    with typed:
+        _typed(model, run)
+    with uploaded:
+        st.markdown("**Or for a table of new rows**")
+        st.caption("It needs the same column names as the features.")
+        if reading := own_table(NEW_ROWS, st.container()):
+            try:
+                _table(model, run, reading.table.frame, reading.table.notes)
+            except TableError as error:
+                st.error(markdown(str(error)))
+
+
+def _typed(model: Model, run: Run) -> None:
+    st.markdown("**For typed values**")
+    answer, places = st.container(), st.columns(3)
+    row = {}
+    for i, source in enumerate(model.split.encoder.sources):
+        with places[i % 3]:
+            row[source.name] = [_field(model, source)]
+    result = with_predictions(run, model.split.encoder, pd.DataFrame(row))
+    with answer:
+        if problem := str(result.iloc[0, -1]):
+            st.warning(markdown(f"There is no prediction: {problem}."))
+        else:
+            target = titled(model.dataset, model.settings.target)
+            st.metric(markdown(f"Predicted {target}"), number(float(result.to_numpy()[0, -2])))
+    download("Download this prediction", lambda: to_csv(result), "prediction.csv", "text/csv")
+
+
+def _field(model: Model, source: Source) -> Any:
+    """Each field starts from the first training row."""
+    label = markdown(titled(model.dataset, source.name))
+    example = model.dataset.frame[source.name].loc[model.split.train.lines[0]]
+    if source.categories:
+        return st.selectbox(label, source.categories)
+    if source.origin is not None:
+        bounds = pd.Timestamp("1700-01-01"), pd.Timestamp("2250-01-01")
+        return pd.Timestamp(st.date_input(label, min(max(example, bounds[0]), bounds[1]), *bounds))
+    return st.number_input(label, value=float(example), step=1.0, format="%g")
+
+
+def _table(model: Model, run: Run, frame: pd.DataFrame, notes: tuple[str, ...]) -> None:
+    result = with_predictions(run, model.split.encoder, frame)
+    if failed := int(result.iloc[:, -2].isna().sum()):
+        st.warning(f"No prediction for {count(failed, 'row')}. The column “note” says why.")
+    show_frame(result[[*result.columns[-2:], *result.columns[:-2]]])
+    download("Download the predictions", lambda: to_csv(result), "predictions.csv", "text/csv")
+    for note in notes:
+        st.caption(markdown(note))

@@ -1,0 +1,68 @@
+"""The Share dialog: a link that restores what is on screen, and its QR code."""
+
+import io
+from collections.abc import Sequence
+
+import streamlit as st
+
+from linreg_io import TableError, link_data
+from linreg_ui.links import complete, share_link
+from linreg_ui.player.component import Gesture, mount
+from linreg_ui.settings import Settings
+from linreg_ui.visit import visit
+
+_OWN_DATA = ("upload", "paste", "points", "link")
+# The most that a QR code holds.
+_QR_BYTES = 2953
+
+
+@st.dialog("Share", width="medium")
+def share_dialog(settings: Settings, columns: Sequence[str] = ()) -> None:
+    """`columns` are those of the visitor's table that the page uses."""
+    current = visit()
+
+    def heard(gesture: Gesture) -> None:
+        current.shared_epoch = float(gesture["epoch"])
+
+    mount("epoch_probe", {"ask": "epoch"}, heard)
+    chosen, data = dict(complete(settings, current.chosen)), ""
+    if current.page == "lessons":
+        chosen = {"scene": settings.scene, **current.choices().values}
+    elif settings.dataset in _OWN_DATA:
+        data = _own_data(columns)
+        chosen["dataset"] = "link" if data else "upload"
+
+    link = share_link(st.context.url or "", chosen, current.shared_epoch, data)
+    st.caption("This link opens this page with your settings, paused at the epoch on screen.")
+    st.code(link, language=None, wrap_lines=len(link) < 400)
+    if len(link) > _QR_BYTES:
+        st.caption("The link is too long for a QR code.")
+    else:
+        with st.container(horizontal_alignment="center"):
+            st.image(qr_code(link), width=340, alt="QR code of the link")
+    if any(f"//{host}" in link for host in ("localhost", "127.0.0.1")):
+        st.caption("The app runs on your own computer, so the link works only there.")
+
+
+def _own_data(columns: Sequence[str]) -> str:
+    dataset = visit().dataset
+    assert dataset is not None
+    try:
+        data = link_data.encode(dataset.frame[list(dict.fromkeys(columns))].dropna())
+    except TableError as error:
+        st.info(f"{error} Whoever opens the link is told that the data is missing.")
+        return ""
+    if st.checkbox("Put my data in the link", help="Only the columns in use go in."):
+        st.caption("Anyone who has the link can read this data.")
+        return data
+    st.caption("Your data stays private. Whoever opens the link is told that it is missing.")
+    return ""
+
+
+def qr_code(link: str) -> bytes:
+    import segno  # Only this dialog needs it.
+
+    picture = io.BytesIO()
+    code = segno.make_qr(link, error="L")
+    code.save(picture, kind="png", scale=max(4, 680 // code.symbol_size()[0]))
+    return picture.getvalue()
