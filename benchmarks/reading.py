@@ -31,6 +31,7 @@ def cases(rows: int) -> Iterator[Case]:
     clean = frame.round(4).to_csv(index=False)
     yield "clean", clean, {}
     yield "clean, long numbers", frame.round(11).to_csv(index=False), {}
+    yield "clean, CRLF", clean.replace("\n", "\r\n"), {}
     yield "decimal comma", clean.replace(",", ";").replace(".", ","), {"sep": ";", "decimal": ","}
     yield "aligned", clean.replace(",", "   "), {"sep": r"\s+"}
 

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
 
@@ -13,13 +14,15 @@ import pyarrow.compute as pc
 from linreg_io.reading import limits, report
 from linreg_io.reading.body import Role, Roles, find_body
 from linreg_io.reading.columns import Column, read_column, settle
-from linreg_io.reading.grid import Cells, Grid, Integers, Mask
+from linreg_io.reading.grid import Cells, Grid, Integers, Mask, sample
 from linreg_io.reading.header import NO_NUMBERS, Header, find_header, unique_names
-from linreg_io.reading.numbers import Numbers
+from linreg_io.reading.numbers import Numbers, looks_plain
 from linreg_io.reading.reshape import unpacked, upright
 from linreg_io.reading.totals import find_totals
 from linreg_io.reading.wording import count, lines_at, listing, quote
 from linreg_io.table import Question, ReadOptions, Table, TableError
+
+_MANY_ROWS = 100_000
 
 EMPTY = "There is nothing to read: it is empty. Use a table with two columns of numbers."
 
@@ -88,10 +91,17 @@ def _read_columns(
     limits.check_shape(0, len(places))
     names = unique_names([header.names[i] or f"Column {n}" for n, i in enumerate(places, 1)])
     stored = grid.stored_numbers
-    columns = [
-        read_column(name, cells[i], lines, None if stored is None else stored[i][keep])
-        for name, i in zip(names, places, strict=True)
-    ]
+
+    def read(name: str, i: int) -> Column:
+        return read_column(name, cells[i], lines, None if stored is None else stored[i][keep])
+
+    # Arrow works outside the interpreter's lock. Only bare numbers are read two columns at a
+    # time, because taking other cells apart needs much more memory.
+    if len(lines) > _MANY_ROWS and all(looks_plain(sample(cells[i])) for i in places):
+        with ThreadPoolExecutor(2) as pool:
+            columns = list(pool.map(read, names, places))
+    else:
+        columns = list(map(read, names, places))
     return settle(columns, lines, grid.separator, options), places, lines
 
 

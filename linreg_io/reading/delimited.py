@@ -20,13 +20,13 @@ from linreg_io.reading import limits
 from linreg_io.reading.aligned import with_tabs
 from linreg_io.reading.dialect import SEPARATORS, Dialect, find_dialect
 from linreg_io.reading.grid import Cells, Grid, Integers, stack, tidy
+from linreg_io.reading.typed import as_rows
 from linreg_io.reading.wording import lines_at
 from linreg_io.table import TableError
 
-_BLOCK_BYTES = 256 * 1024
+_BLOCK_BYTES = 512 * 1024
 _BLOCK_BYTES_PER_COLUMN = 4 * 1024
 _HEAD_LINES = 200
-_PAIR = re.compile(r"\s*[\[(]+[-+\d.e ]+[,;][-+\d.e,; ]+[\])]+,?\s*")
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,12 +42,12 @@ def split_text(text: bytes, first_line: int = 1) -> Grid:
     """Split UTF-8 text. Lines before `first_line` have no say in the dialect."""
     head = _head(text, first_line)
     _refuse_markup("".join(head[:5]).lstrip())
-    if any(map(_PAIR.fullmatch, head)) and all(map(_PAIR.fullmatch, filter(None, head[1:]))):
-        text = text.translate(None, b"()[]")
-        head = _head(text, first_line)
+    if rewritten := as_rows(text, head):
+        text, head = rewritten, _head(rewritten, first_line)
     dialect = find_dialect(head)
     separator = dialect.separator
     if separator == " ":
+        _check_lines(text.count(b"\n"))
         text, dialect = with_tabs(text, head), Dialect("\t")
 
     blocks = list(_blocks(text, dialect))
@@ -84,18 +84,25 @@ def _refuse_markup(start: str) -> None:
 
 def _blocks(text: bytes, dialect: Dialect) -> Iterator[_Block]:
     start, line, rows, width = 0, 1, 0, 1
+    counted = False  # Counting all lines first pays only once the slow way is needed.
     while start < len(text):
         size = max(_BLOCK_BYTES, _BLOCK_BYTES_PER_COLUMN * width)
         stop = text.find(b"\n", start + size) + 1 or len(text)
-        block = _regular_block(text[start:stop], stop, dialect) or _irregular_block(
-            text, start, stop, line, dialect
-        )
+        block = _regular_block(text[start:stop], stop, dialect)
+        if block is None:
+            if not counted:
+                _check_lines(text.count(b"\n"))
+            block, counted = _irregular_block(text, start, stop, line, dialect), True
         rows, width = rows + len(block.widths), max(width, len(block.columns))
-        # Twice the limit, because some exports put an empty line after every row.
-        limits.check_shape(rows // 2 - limits.SPARE_ROWS, 0)
+        _check_lines(rows)
         limits.check_area(rows, width, limits.MAX_CELLS)
         yield block
         start, line = block.stop, line + int(block.heights.sum())
+
+
+def _check_lines(lines: int) -> None:
+    # Twice the limit, because some exports put an empty line after every row.
+    limits.check_shape(lines // 2 - limits.SPARE_ROWS, 0)
 
 
 def _regular_block(text: bytes, stop: int, dialect: Dialect) -> _Block | None:

@@ -66,7 +66,7 @@ def _commas_are_in_numbers(rows: list[str], candidates: list[str], lines: list[s
     parted = re.compile(re.escape(candidates[0]) if len(candidates) > 1 else " +")
     cells = [cell.strip() for row in rows for cell in parted.split(row)[:50] if "," in cell]
     numbers = sum(
-        kind_of(cell) is Kind.NUMBER and not re.search(r",(?!\d)|\.\d+,\d+\.", cell)
+        kind_of(cell) is Kind.NUMBER and not re.search(r"^0\d|,(?!\d)|\.\d+,\d+\.", cell)
         for cell in cells
     )
     return numbers >= 0.7 * len(cells)

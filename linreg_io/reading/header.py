@@ -17,6 +17,7 @@ Row = tuple[str, ...]
 
 _HEAD_ROWS = 300
 _HEAD_CELLS = 30_000
+_MOST_DETAIL_ROWS = 20
 _VALUES = (Kind.NUMBER, Kind.DATE)
 _UNIT_CELL = rf"\(.*\)|\[.*\]|(?:in )?(?:{UNIT}|{SCALE})|[-–]|units?|[ymd]+(?:[-/.][ymd]+)+"
 
@@ -121,8 +122,14 @@ def _locate(
         sum(_is_word(cells[c], row[c], kind) for c, kind in profile.items())
         for cells, row in zip(rows, kinds, strict=True)
     ]
-    sound = (i for i in range(len(rows)) if 2 * values[i] > width and not words[i])
-    anchor = next(sound, values.index(max(values)))
+    sound = [i for i in range(len(rows)) if 2 * values[i] > width and not words[i]]
+    anchor = sound[0] if sound else values.index(max(values))
+    for seen, (last, following) in enumerate(pairwise(sound[:_MOST_DETAIL_ROWS]), 1):
+        # A few rows of numbers with no names above them, then a gap and a named table, are details.
+        gap = not all(any(row) for row in rows[last:following])
+        if gap and words[following - 1] == width and width not in words[:last]:
+            anchor = following if 2 * seen < len(sound) else anchor
+            break
     if _numbers_are_names(rows[anchor], rows[anchor + 1 :], profile):
         return anchor, anchor + 1
 
@@ -157,7 +164,7 @@ def _locate(
     block = [i for i in wordy if i >= nearest - 2 and words[i] > 0]
     if nearest - 1 in block and _is_units_row(rows[nearest]):
         return nearest - 1, anchor
-    return max(block, key=lambda i: sum(bool(rows[i][c]) for c in used)), anchor
+    return max(block, key=lambda i: sum(kinds[i][c] is Kind.TEXT for c in used)), anchor
 
 
 def _is_word(cell: str, kind: Kind, expected: Kind) -> bool:

@@ -23,7 +23,7 @@ _PARTS = (
     rf"(?P<after>{SUFFIX})$"
 )
 _OTHER = {".": ",", ",": "."}
-_SLICE = 100_000
+_SLICE = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,10 +41,14 @@ class Numbers:
     """Whether a negative number is written as (5) or 5-."""
 
 
+def looks_plain(some: list[str]) -> bool:
+    return all(is_a(_PLAIN, cell) for cell in some)
+
+
 def read_plain(cells: Cells, stored: Mask | None) -> Numbers | None:
     """The quick way, for a column of nothing but bare numbers with one kind of mark."""
     some = sample(cells)
-    if not all(is_a(_PLAIN, cell) for cell in some):
+    if not looks_plain(some):
         return None
     mark = "," if any("," in cell for cell in some) else "."
     if mark == "," and _holds(cells, ".").any():

@@ -64,7 +64,7 @@ def find_totals(numbers: Sequence[Floats], texts: Sequence[Cells], rows: int) ->
         sure[0] |= _summarises(numbers, 0, ~sure & (np.arange(rows) > 0), sums_only=True)
 
     last = rows - 1
-    if stop == rows and rows > 3:
+    if stop == rows and rows > 3 and (sure.any() or not _is_ordinary(numbers, last)):
         others = ~sure
         others[last] = False
         if _summarises(numbers, last, others, sums_only=True):
@@ -73,6 +73,13 @@ def find_totals(numbers: Sequence[Floats], texts: Sequence[Cells], rows: int) ->
             hole |= any(c.null_count == 1 and not c[last].is_valid for c in texts)
             (sure if hole else maybe)[last] = True
     return sure, maybe & ~sure
+
+
+def _is_ordinary(numbers: Sequence[Floats], row: int) -> bool:
+    """A quick way out for long tables: a sum counted with its terms doubles their total."""
+    with np.errstate(all="ignore"):
+        totals = ((column.sum(), column[row]) for column in numbers)
+        return any(np.isfinite(total) and not np.isclose(total, 2 * last) for total, last in totals)
 
 
 def _summarises(numbers: Sequence[Floats], row: int, others: Mask, sums_only: bool) -> bool:

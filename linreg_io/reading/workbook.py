@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from linreg_io.reading import sheet_size
+from linreg_io.reading import limits, sheet_size
 from linreg_io.reading.grid import Cells, Grid, Mask, filled, stack, tidy
 from linreg_io.table import TableError
 
@@ -58,6 +58,9 @@ def read_sheet(workbook: Workbook, name: str) -> Grid:
         sheet = workbook.book.get_sheet_by_name(name, load_merged_cells=False)
         if sheet.end is None:
             return Grid((), np.zeros(0, dtype=np.int64))
+        # A damaged .xls file can hold more than it declares.
+        limits.check_shape(0, sheet.width - limits.SPARE_COLUMNS)
+        limits.check_area(sheet.height, sheet.width, limits.MAX_SHEET_CELLS)
         rows = sheet.iter_rows(preserve_errors=True, empty_as_none=True)
         while block := list(islice(rows, _BLOCK_CELLS // sheet.width + 1)):
             blocks.append([_as_text(values) for values in zip(*block, strict=True)])
