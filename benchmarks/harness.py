@@ -65,7 +65,8 @@ def _wait_for(url: str, process: subprocess.Popen[bytes]) -> None:
     direct, deadline = build_opener(ProxyHandler({})), time.monotonic() + 60
     while process.poll() is None and time.monotonic() < deadline:
         try:
-            return direct.open(f"{url}/_stcore/health", timeout=2).close()
+            with direct.open(f"{url}/_stcore/health", timeout=2):
+                return
         except OSError:
             time.sleep(0.1)
     raise RuntimeError("The server did not start.")

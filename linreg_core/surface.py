@@ -43,7 +43,7 @@ class Window:
         # A round bowl shows best with all its rim. A valley needs its floor enlarged.
         tilt = abs(bowl.hessian[0, 1]) / (2 * bowl.factor * steepness.prod() or 1.0)
         share = 0.25 + 0.95 * (1 - tilt) ** 2
-        return cls(bottom, np.maximum(1.35 * np.abs(usual - bottom), share * reach))
+        return cls(bottom, np.maximum(1.5 * np.abs(usual - bottom), share * reach))
 
     def including(self, point: Array) -> "Window":
         """The same window where the point is inside, so that axes do not move without need."""

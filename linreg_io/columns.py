@@ -18,7 +18,7 @@ Fault = tuple[str, NDArray[np.bool_]]
 # These patterns match a name as `_words` spells it.
 _ID_NAME = re.compile(r"(.+ )?(id|uid)( no| number)?|id .+|(user|customer|order|row|item)id")
 _COUNTER_NAME = re.compile(
-    r"(.+ )?(no|nr|num|number|#|№)|№ .+|rows?|rownames?|index|idx|obs|observation|case|record"
+    r"(.+ )?(no|nr|num|number|#|№)|№ .+|rows?|line|rownames?|index|idx|obs|observation|case|record"
     r"|serial|sn|sno|номер"
 )
 _NO_NAME = re.compile(r"|(unnamed|column|col|level)( column)?( \d+)?")
@@ -80,7 +80,8 @@ def is_row_number(frame: pd.DataFrame, name: str) -> bool:
         return False
 
     steps = np.diff(values)
-    counts = values[0] in (0, 1) and bool((steps == 1).all())
+    # A spreadsheet numbers the first row under the names 2.
+    counts = values[0] in (0, 1, 2) and bool((steps == 1).all())
     # A filtered or shuffled table keeps its old row numbers, each of them once.
     if _COUNTER_NAME.fullmatch(words):
         is_first = name == frame.columns[0]

@@ -17,6 +17,8 @@ class ReadOptions:
     day_first: bool | None = None
     sheet: str | None = None
     encoding: str | None = None
+    needs_line: bool = True
+    """False for rows to predict from, where one column of numbers is enough."""
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,12 @@ def _query() -> Query:
     return {name: st.query_params.get_all(name) for name in st.query_params}
 
 
-def read_address(visit: Visit, new_page: bool) -> None:
+def read_address(visit: Visit) -> None:
     """Follow an address that we did not write: a link, or the browser's Back button."""
     query = _query()
     # A quick second change arrives with the address from before the first.
-    if visit.changed or query == visit.address or (new_page and not query):
+    # A click in the navigation arrives with none at all.
+    if visit.changed or query == visit.address or not query:
         return
     link = read_query(query)
     if visit.page != "lessons":

@@ -7,7 +7,7 @@ from linreg_core import Match, Run, follow
 from linreg_core.descent import Progress
 from linreg_core.explain import diagnose, replay
 from linreg_ui.settings import PLAIN, Chosen
-from linreg_ui.tuning import Setup, refusing
+from linreg_ui.tuning import Refusal, Setup, refusing
 
 # A student's own code has no scaling and no split unless they say so.
 DEFAULTS: Chosen = {"alpha": 0.01, "epochs": 100, "scaling": "none", "test": 0}
@@ -26,10 +26,20 @@ def typed_numbers(text: str, expected: int) -> list[str]:
     """Numbers as people type or paste them: 2,08 or [1.5, 2.5] or np.float64(2.08)."""
     bare = re.sub(r"^.*=|(np\.|numpy\.)?(array|float\d*|tensor)|[\[\]()]", " ", text.strip())
     numbers = re.split(r"[\s;]+", bare.strip())
-    # Where spaces already give enough numbers, a comma inside one is a decimal mark.
+    # Where spaces already give enough numbers, a comma inside one does not part two of them.
     if len(numbers) == expected:
-        return [number.rstrip(",").replace(",", ".") for number in numbers]
+        return [_without_commas(number.rstrip(",")) for number in numbers]
     return re.split(r"[\s;,]+", bare.strip(" ,;"))
+
+
+def _without_commas(number: str) -> str:
+    if re.fullmatch(r"[-−+]?[1-9]\d{0,2},\d{3}", number):
+        raise Refusal(
+            f"“{number}” can be read in two ways. "
+            f"Type {number.replace(',', '')} or {number.replace(',', '.')}."
+        )
+    is_decimal_mark = "." not in number and number.count(",") == 1
+    return number.replace(",", "." if is_decimal_mark else "")
 
 
 def examine(setup: Setup, progress: Progress) -> Finding:

@@ -50,8 +50,9 @@ class Import:
             return
         table = None
         try:
-            table = read_table(source.content, source.options)
-            x, y = ("", "") if self.key == NEW_ROWS else default_xy(table.frame)
+            needs_line = self.key != NEW_ROWS
+            table = read_table(source.content, replace(source.options, needs_line=needs_line))
+            x, y = default_xy(table.frame) if needs_line else ("", "")
         except TableError as error:
             # A fresh error, because a traceback would keep the half-read table in memory.
             known = table or error

@@ -44,10 +44,10 @@ def run_app() -> None:
     current, name = visit(), page.url_path or "fit"
     while current.pending:
         current.pending.pop(0)()
-    new_page, current.page = current.page != name, name
-    if new_page:
+    if current.page != name:
+        current.page = name
         current.cue, current.notices, current.changed = None, [], False
-    read_address(current, new_page)
+    read_address(current)
 
     st.session_state["in_shell"] = True
     try:

@@ -35,6 +35,11 @@ class Cloud:
     def rows(self) -> int:
         return len(self.problem.y)
 
+    def some(self, most: int) -> tuple[Array, Array]:
+        """An even spread of the points on screen. It starts after a sample's extremes."""
+        stride = -(-len(self.x) // most)
+        return self.x[stride - 1 :: stride], self.y[stride - 1 :: stride]
+
 
 @dataclass(frozen=True)
 class Study:

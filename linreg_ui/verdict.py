@@ -38,24 +38,31 @@ def verdict(setup: Setup, run: Run) -> Verdict:
         return Verdict(
             status,
             f"Stopped at epoch {run.epoch[-1]:,}",
-            "the gradient fell below your tolerance before the best fit was reached.",
-            Mend("Run on without a tolerance", {"tolerance": 0.0}),
+            "the gradient is below your tolerance, short of the best fit.",
+            _run_on(setup.changed({"tolerance": 0.0})),
         )
     detail = _forecast(setup, status) if setup.is_plain else _observation(setup, status)
     return Verdict(status, HEADLINES[status], detail, _mend(setup, status))
 
 
+def _run_on(setup: Setup) -> Mend:
+    too_short = setup.is_plain and _epochs_to_finish(setup) > setup.settings.epochs
+    if too_short and (more := _mend_plain(setup, keep_alpha=True)):
+        return Mend(f"No tolerance. {more.label}", {"tolerance": 0.0, **more.changes})
+    return Mend("Run on without a tolerance", {"tolerance": 0.0})
+
+
 def _arrival(run: Run) -> str:
     problem = run.problem
     if not problem.x_was_1d:
-        return "these weights are a least-squares fit."
+        return "the run ends on a least-squares fit."
     if len(problem.y) == 1:
         return "with a single point, every line through it is a perfect fit."
     if not problem.best.unique:
         return "every x is the same, so any slope fits as well as this one."
     if not problem.summary.y_std:
         return "every y is the same, so the best line is flat."
-    return "this is the least-squares line."
+    return "the run ends on the least-squares line."
 
 
 def _forecast(setup: Setup, status: Status) -> str:

@@ -21,7 +21,7 @@ _AUTOMATIC = ReadOptions()
 def read_table(data: bytes | str, options: ReadOptions = _AUTOMATIC) -> Table:
     """Read a text file or a workbook (bytes), or pasted cells (str), going by content alone.
 
-    The table has at least two columns of numbers or dates. All else raises TableError.
+    By default the table has at least two columns of numbers or dates. All else raises TableError.
     """
     _check_options(options)
     limits.check_bytes(len(data))

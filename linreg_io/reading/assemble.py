@@ -53,7 +53,8 @@ def table_from(grid: Grid, options: ReadOptions) -> Table:
     limits.check_shape(len(lines), len(columns))
 
     questions = report.questions_about(columns)
-    _check_usable(columns, questions)
+    if options.needs_line:
+        _check_usable(columns, questions)
     left_out, row_notes = report.rows_left_out(roles, grid.lines)
     understood = replace(
         options,

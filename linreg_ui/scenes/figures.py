@@ -2,6 +2,7 @@
 
 import base64
 import json
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -46,13 +47,15 @@ def flat_layout(x: Figure, y: Figure) -> str:
     return to_json({"xaxis": x, "yaxis": y})
 
 
-def solid_layout(*axes: tuple[str, Interval]) -> str:
+def solid_layout(*axes: tuple[str, Interval], turn: float = -0.4) -> str:
+    """The camera looks from the front, turned by `turn` radians towards the right."""
     # WebGL text has no way to escape a tag, and no superscripts.
     x, y, z = (
         axis(title.translate(str.maketrans("<>&", "‹›＆")), interval, exponentformat="B")
         for title, interval in axes
     )
-    camera = {"eye": {"x": -0.8, "y": -1.85, "z": 1.1}, "center": {"x": 0, "y": 0, "z": -0.32}}
+    eye = {"x": 1.95 * math.sin(turn), "y": -1.95 * math.cos(turn), "z": 1.2}
+    camera = {"eye": eye, "center": {"x": 0, "y": 0, "z": -0.32}}
     scene = {"xaxis": x, "yaxis": y, "zaxis": z, "camera": camera, "dragmode": "turntable"}
     shape = {"aspectmode": "manual", "aspectratio": {"x": 1.5, "y": 1.25, "z": 0.7}}
     return to_json({"scene": scene | shape})

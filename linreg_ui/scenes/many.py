@@ -183,7 +183,7 @@ def _surface_panel(model: Model, start: Array) -> Panel:
         start[pair]
     )
     across, up = (shorten(names[i], 16) for i in pair)
-    note = "other weights held at least squares" * (len(names) > 2)
+    note = {2: "", 3: "b held at its best"}.get(len(names), "other weights held at their best")
     marks = [
         start_mark(*start[pair], float(bowl.loss(start[pair]))),
         path_mark(*(f"w{i}" for i in pair), "height"),

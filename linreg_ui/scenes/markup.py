@@ -66,7 +66,9 @@ def figure(name: str, channel: str, color: str = "") -> str:
 
 
 def readout(*parts: str) -> str:
-    return f'<div class="de-readout" data-caption>{" ".join(parts)}</div>'
+    # The commas are for the caption of a picture, and for screen readers.
+    figures = "<span hidden>, </span>".join(parts)
+    return f'<div class="de-readout" data-caption>{figures}</div>'
 
 
 def equation(x: str = "x", m: str = "m", b: str = "b") -> str:

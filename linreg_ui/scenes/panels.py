@@ -38,8 +38,7 @@ def line_mark(across: Interval, color: str = "model", track: int = 0, label: str
 
 
 def residual_marks(cloud: Cloud) -> Mark:
-    # A sample's first rows are its extremes, which would give a false picture of the errors.
-    x, y = cloud.x[-_RESIDUALS:], cloud.y[-_RESIDUALS:]
+    x, y = cloud.some(_RESIDUALS)
     few = len(x) <= 30
     return Mark(
         "segments", [x, y], [x, line_at(x)], size=1.6 if few else 1, opacity=0.6 if few else 0.3

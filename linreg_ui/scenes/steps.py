@@ -28,7 +28,7 @@ def steps_scene(study: Study, run: Run) -> Scene:
     across, up = frame_of(cloud.x, cloud.y)
     # The squares stand to the left of their points.
     across = padded(across, 0.15)[0], across[1]
-    x, y = cloud.x[-_SQUARES:], cloud.y[-_SQUARES:]
+    x, y = cloud.some(_SQUARES)
     squares = Mark("squares", [x, y], [x, line_at(x)], size=1, opacity=0.7)
     marks = [squares, residual_marks(cloud), line_mark(across)]
     some = f" of {len(x)} points" if len(x) < cloud.rows else ""

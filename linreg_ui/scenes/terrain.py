@@ -123,7 +123,9 @@ def surface_panel(terrain: Terrain, marks: Sequence[Mark]) -> Panel:
     }
     rise = float(heights.max()) - lowest
     axes = [(terrain.symbols[i], window.interval(i)) for i in (0, 1)]
-    layout = solid_layout(*axes, ("loss", (lowest - 0.01 * rise, lowest + rise)))
+    layout = solid_layout(
+        *axes, ("loss", (lowest - 0.01 * rise, lowest + rise)), turn=_side_view(window)
+    )
     bottom = Mark("dots", [*window.bottom, lowest], color="best", size=7.5)
     return Panel(
         "surface",
@@ -133,6 +135,13 @@ def surface_panel(terrain: Terrain, marks: Sequence[Mark]) -> Panel:
         traces=to_json([surface]),
         views=[View(layout, [bottom, *marks])],
     )
+
+
+def _side_view(window: Window) -> float:
+    """A camera angle from which the way from zero to the bottom runs across the picture."""
+    across, deep = window.bottom / window.half
+    # Never quite along an axis, where its labels would pile up.
+    return float(np.copysign(np.clip(np.arctan2(abs(deep), abs(across)), 0.3, 1.2), across * deep))
 
 
 def descent_panels(terrain: Terrain, start: Array, height: str = "loss") -> tuple[Panel, Panel]:

@@ -32,14 +32,15 @@ def share_dialog(settings: Settings, columns: Sequence[str] = ()) -> None:
         data = _own_data(columns)
         chosen["dataset"] = "link" if data else "upload"
 
-    link = share_link(st.context.url or "", chosen, current.shared_epoch, data)
+    page_url = (st.context.url or "") + "/" * (current.page == "fit")
+    link = share_link(page_url, chosen, current.shared_epoch, data)
     st.caption("This link opens this page with your settings, paused at the epoch on screen.")
     st.code(link, language=None, wrap_lines=len(link) < 400)
     if len(link) > _QR_BYTES:
         st.caption("The link is too long for a QR code.")
     else:
         with st.container(horizontal_alignment="center"):
-            st.image(qr_code(link), width=340, alt="QR code of the link")
+            st.image(qr_code(link), width=300, alt="QR code of the link")
     if any(f"//{host}" in link for host in ("localhost", "127.0.0.1")):
         st.caption("The app runs on your own computer, so the link works only there.")
 

@@ -118,3 +118,9 @@ def test_unusable_choices_are_explained(x, y, message):
     frame = table({"gap": NAN, "never": pd.NaT, "town": TEXT, "day": DATES, "price": PRICE})
     with pytest.raises(TableError, match=message):
         pick_points(frame, x, y)
+
+
+@pytest.mark.parametrize("name", ["line", "Zeile"])
+def test_a_count_that_starts_under_the_header_is_a_row_number(name):
+    frame = pd.DataFrame({name: np.arange(2.0, 52), "a": np.sin(np.arange(50)), "b": np.ones(50)})
+    assert is_row_number(frame, name)

@@ -2,6 +2,7 @@
 
 /** @typedef {import("./player.js").Player} Player */
 
+const PICTURE_SCALE = 2;
 const CLIP_FRAMES = 60;
 const CLIP_WIDTH = 1100;
 
@@ -83,7 +84,16 @@ async function painter(player, scaleFor) {
 
 /** The frame on screen, as the data address of a PNG. @param {Player} player */
 export async function picture(player) {
-  return (await painter(player, () => 2))();
+  const paint = await painter(player, () => PICTURE_SCALE);
+  /** @param {number} sharpness */
+  const redraw = (sharpness) => {
+    for (const panel of player.panels.values()) Object.assign(panel, { sharpness, dirty: true });
+    player.draw();
+  };
+  redraw(PICTURE_SCALE);
+  const address = paint();
+  redraw(0);
+  return address;
 }
 
 /** The whole run, paced as in play. @param {Player} player @param {(share: number) => void} progress */

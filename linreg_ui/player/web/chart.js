@@ -14,8 +14,9 @@ export class Chart {
   /** @type {unknown[]} What the figure on screen was drawn from. */
   #drawn = [];
   #revision = "";
-  #zoomed = false;
-  #goHome = false;
+  #moved = false;
+  /** @type {Promise<unknown>} Plotly finishes a drawing a moment after the call. */
+  #busy = Promise.resolve();
   /** A 3D figure was asked for and the browser has no WebGL. */
   failed = false;
 
@@ -34,25 +35,29 @@ export class Chart {
     const layout = parseThemed(view.layout, look);
     const revision = spec.revision + view.label;
     const ranges = rangesOf(this.plot);
-    this.#zoomed &&= revision === this.#revision;
+    this.#moved &&= revision === this.#revision;
     this.#revision = revision;
     if (layout.scene) {
-      layout.scene.camera = (!this.#goHome && cameraOf(this.plot)) || layout.scene.camera;
+      // A narrow panel needs the camera further back.
+      const { eye } = layout.scene.camera;
+      for (const axis of "xyz") eye[axis] *= Math.max(1, (1.7 * height) / width) ** 0.55;
+      layout.scene.camera = (this.#moved && cameraOf(this.plot)) || layout.scene.camera;
     } else {
-      if (this.#zoomed && ranges) [layout.xaxis.range, layout.yaxis.range] = ranges;
+      if (this.#moved && ranges) [layout.xaxis.range, layout.yaxis.range] = ranges;
       // A drag belongs to our gesture, or on a touch screen to scrolling the page.
       const taken =
         !["", "hover"].includes(spec.gesture) || matchMedia("(pointer: coarse)").matches;
       layout.dragmode = taken ? false : "zoom";
     }
-    this.#goHome = false;
     Object.assign(layout, { width, height, template: template(look, !!layout.scene) });
 
     const fresh = !this.plot.on;
-    Plotly.react(this.plot, parseThemed(spec.traces, look), layout, CONFIG);
-    if (fresh) this.plot.on("plotly_relayout", () => (this.#zoomed = true));
+    this.#busy = Plotly.react(this.plot, parseThemed(spec.traces, look), layout, CONFIG);
+    for (const event of fresh ? ["plotly_relayouting", "plotly_relayout"] : []) {
+      this.plot.on(event, () => (this.#moved = true));
+    }
     this.failed = !!layout.scene && !projectionOf(this.plot);
-    if (this.failed) release(this.plot);
+    if (this.failed) this.destroy();
     return true;
   }
 
@@ -81,10 +86,13 @@ export class Chart {
     Plotly.relayout(this.plot, { "scene.camera": { ...camera, eye: { x, y, z } } });
   }
 
+  destroy() {
+    this.#busy.finally(() => release(this.plot));
+  }
+
   /** The next update shows the figure as Python sent it. */
   reset() {
-    this.#zoomed = false;
-    this.#goHome = true;
+    this.#moved = false;
     this.#drawn = [];
   }
 }

@@ -13,6 +13,7 @@ import { number } from "./text.js";
 
 /** The first steps of a trail get a bead each, for as long as the beads do not touch. */
 const BEADS = 40;
+const SWINGS = 5;
 
 /** @param {Moment} moment @param {string | null} channel */
 function valueAt({ track, index, blend }, channel) {
@@ -100,13 +101,17 @@ const KINDS = {
       context.globalAlpha = mark.opacity;
     }
     const [now] = locate(mark.at, moment, projection);
-    // A path that has left for good is drawn to where it left: its later swings would paint
-    // over the whole plot.
-    let [last, tip] = [moment.index, now];
-    while (!inside(now) && last >= 0 && !inside(point(last))) tip = point(last--);
+    // A path that has left for good gets only a few more swings: the rest would paint over
+    // the whole plot.
+    let last = moment.index;
+    while (!inside(now) && last > 0 && !inside(point(last))) last--;
+    const beyond = Array.from({ length: Math.min(SWINGS, moment.index - last) }, (_, i) =>
+      point(last + 1 + i),
+    );
+    const tail = [point(last), ...beyond, ...(beyond.length < SWINGS ? [now] : [])];
     const pen = new Pen(context, projection);
-    for (let i = 0; i <= last; i++) pen.lineTo(point(i));
-    pen.lineTo(tip);
+    for (let i = 0; i < last; i++) pen.lineTo(point(i));
+    for (const next of tail) pen.lineTo(next);
     context.stroke();
 
     context.globalAlpha = 1;
@@ -122,7 +127,8 @@ const KINDS = {
     context.fill();
 
     if (inside(now)) return head(stage, now, mark.label);
-    const way = clip(last < 0 ? [0.5, 0.5, projection.flat ? 0 : 0.5] : point(last), tip);
+    const crossings = tail.slice(1).map((next, i) => clip(tail[i], next));
+    const way = crossings.findLast(Boolean) ?? clip([0.5, 0.5, projection.flat ? 0 : 0.5], now);
     if (way) arrowhead(stage, pixel(stage, way[0]), pixel(stage, way[1]), 1.3 * stage.look.size);
   },
 

@@ -3,7 +3,7 @@
 import { Chart } from "./chart.js";
 import { dress, element, fill, iconButton, write } from "./dom.js";
 import { circle, drawMarks } from "./marks.js";
-import { projectionOf, release } from "./plotly-internals.js";
+import { projectionOf } from "./plotly-internals.js";
 import { Pointer } from "./pointer.js";
 import { epochText, number } from "./text.js";
 import { floorIndex } from "./timeline.js";
@@ -17,6 +17,8 @@ export class Panel {
   /** The canvas needs drawing even though the playhead stands still. */
   dirty = true;
   size = [0, 0];
+  /** The least number of canvas pixels for each CSS pixel. A saved picture wants more. */
+  sharpness = 0;
   #view = 0;
   #labels = "";
 
@@ -136,7 +138,9 @@ export class Panel {
     const { canvas, context, projection } = this;
     this.dirty = false;
     if (!projection || !this.view || !this.size[0]) return;
-    const [width, height] = this.size.map((side) => Math.round(side * devicePixelRatio));
+    const [width, height] = this.size.map((side) =>
+      Math.round(side * Math.max(this.sharpness, devicePixelRatio)),
+    );
     if (canvas.width !== width || canvas.height !== height)
       Object.assign(canvas, { width, height });
     context.setTransform(width / this.size[0], 0, 0, height / this.size[1], 0, 0);
@@ -176,7 +180,7 @@ export class Panel {
 
   destroy() {
     this.observer.disconnect();
-    release(this.chart.plot);
+    this.chart.destroy();
     this.root.remove();
   }
 }

@@ -1,0 +1,208 @@
+import re
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+from pytest import approx
+
+from benchmarks.harness import launch
+from linreg_core import train
+from linreg_io.datasets import load
+from linreg_ui.text import number
+
+X = np.arange(1.0, 7)
+Y = 2 * X + 1
+
+
+def test_the_six_points_play_by_themselves_to_the_textbook_line(visit):
+    screen = visit(reduced_motion="no-preference").shows(epoch=100, status="descending")
+    assert screen.line == approx((2.08188, 0.64946), abs=5e-6)
+    assert screen.read("loss") == approx(0.023645822275228105)
+    expect(screen.player).to_contain_text("ŷ = 2.0819·x + 0.6495")
+
+
+def test_uploaded_raw_house_prices_end_on_the_least_squares_line_untouched(visit):
+    houses = load("king-county").frame[["living area", "price"]].to_csv()
+    screen = visit("?dataset=upload", ready=False, reduced_motion="no-preference").upload(houses)
+    screen.shows(playing="true").shows(playing="false", status="converged")
+    assert screen.line == approx((280.6236, -43580.74), rel=1e-6)
+
+
+def test_reduced_motion_waits_and_the_keys_work_without_a_click(visit):
+    screen = visit().shows(epoch=0, playing="false")
+    screen.press("ArrowRight").shows(epoch=1)
+    assert screen.line == approx((0.6766666666666666, 0.16))
+    screen.press("End").shows(epoch=100).press("ArrowLeft").shows(epoch=99)
+    screen.press("PageUp").shows(epoch=98).press("Home").shows(epoch=0)
+    screen.press("Space").shows(playing="true").press("Space").shows(playing="false")
+    screen.press("?")
+    expect(screen.page.get_by_role("dialog", name="Keys")).to_be_visible()
+
+
+def test_keys_are_left_alone_while_typing_and_work_after_a_click_on_a_button(visit):
+    screen = visit()
+    screen.page.get_by_label("Epochs", exact=True).click()
+    screen.press("End").press("ArrowRight")
+    screen.button("Step forward").click()
+    screen.shows(epoch=1).press("Space").shows(playing="true")
+
+
+def test_the_scrubber_moves_the_playhead(visit):
+    screen = visit()
+    screen.page.get_by_role("slider", name="Epoch").click()
+    screen.until("epoch", "v > 5 && v < 50")
+    assert screen.read("m") == approx(train(X, Y).m[int(screen.read("epoch"))])
+
+
+def test_playhead_zoom_and_camera_survive_a_new_alpha(visit):
+    screen = visit("?epoch=37").shows(epoch=37)
+    for panel, tool in (("fit", "Zoom in"), ("surface", "Turn left")):
+        screen.panel(panel).hover()
+        screen.panel(panel).get_by_role("button", name=tool).click()
+    view = """() => [document.querySelector('[data-panel=fit] .de-plot').layout.xaxis.range,
+        Object.values(document.querySelector('[data-panel=surface] .de-plot').layout.scene.camera.eye)]"""
+    zoom, eye = screen.page.evaluate(view)
+    assert zoom[1] - zoom[0] < 3
+    # A start outside the map makes Plotly draw the surface anew.
+    screen.type("Initial m", 30).until("m", "v > 2.1").type("Learning rate α", 0.02).shows(
+        alpha=0.02, epoch=37
+    )
+    assert screen.read("m") == approx(train(X, Y, 0.02, m0=30).m[37])
+    assert screen.page.evaluate(view) == [approx(zoom), approx(eye)]
+    expect(screen.page).to_have_url(re.compile("alpha=0.02"))
+
+
+def test_a_drag_of_alpha_needs_no_server_and_its_release_gets_the_exact_run(visit):
+    screen = visit("?epoch=100", ready=False)
+    sent = []
+    screen.page.on(
+        "websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame))
+    )
+    screen.page.reload()
+    screen.shows(ready="true", ladder="true")
+    box, mouse = screen.page.get_by_role("slider", name="Alpha").bounding_box(), screen.page.mouse
+    before, y = len(sent), box["y"] + box["height"] / 2
+    assert before
+    mouse.move(box["x"] + 0.5 * box["width"], y)
+    mouse.down()
+    mouse.move(box["x"] + 0.97 * box["width"], y, steps=4)
+    screen.shows(status="diverged")
+    mouse.move(box["x"] + 0.3 * box["width"], y, steps=4)
+    alpha = screen.shows(status="descending", epoch=100).read("alpha")
+    assert screen.read("m") == approx(train(X, Y, alpha).m[-1], rel=1e-6)
+    assert len(sent) == before
+    mouse.up()
+    expect(screen.page.get_by_label("Learning rate α", exact=True)).to_have_value(f"{alpha:g}")
+    screen.until("m", f"Math.abs(v - {train(X, Y, alpha).m[-1]}) < 1e-13")
+
+
+def test_a_drag_on_the_map_sets_the_start(visit):
+    screen = visit()
+    screen.drag(screen.place("map", 1, 0), screen.place("map", 4, 2.5))
+    screen.until("m", "Math.abs(v - 4) < 0.05").until("b", "Math.abs(v - 2.5) < 0.05")
+    expect(screen.page.get_by_label("Initial m")).to_have_value(re.compile(r"^(4|3\.9)"))
+
+
+def test_a_click_on_a_scaled_map_starts_there(visit):
+    screen = visit("?dataset=penguins")
+    screen.page.mouse.click(*screen.place("map", 2000, 3000))
+    x = load("penguins").frame["flipper length"].dropna()
+    m, b = screen.until("m", "v > 0").line
+    assert (m * x.std(ddof=0), b + m * x.mean()) == approx((2000, 3000), abs=80)
+
+
+def test_the_mend_button_mends(visit):
+    screen = visit("?alpha=0.07").shows(status="diverged")
+    screen.button("Use α").click()
+    screen.shows(status="converged")
+
+
+def test_the_loss_shows_its_value_on_hover_and_on_a_log_axis(visit):
+    screen = visit()
+    screen.button("Log").click()
+    screen.page.wait_for_function(
+        "document.querySelector('[data-panel=loss] .de-plot').layout.yaxis.type == 'log'"
+    )
+    screen.page.mouse.move(*screen.place("loss", 50, 1))
+    expect(screen.panel("loss")).to_contain_text(
+        f"loss at epoch 50: {number(train(X, Y).loss[50])}"
+    )
+
+
+def test_points_are_added_dragged_and_removed(visit):
+    screen = visit("?epochs=3000&alpha=0.02&epoch=3000")
+    screen.button("Edit points").click()
+    expect(screen.panel("fit")).to_contain_text("Your points")
+    screen.press("End")
+
+    def ends_on(x, y):
+        screen.until("m", f"Math.abs(v - {np.polyfit(x, y, 1)[0]}) < 0.04")
+
+    screen.page.mouse.click(*screen.place("fit", 6, 1))
+    ends_on([*X, 6], [*Y, 1])
+    screen.drag(screen.place("fit", 6, 1), screen.place("fit", 1, 12))
+    ends_on([*X, 1], [*Y, 12])
+    screen.page.mouse.click(*screen.place("fit", 1, 3))
+    ends_on([*X[1:], 1], [*Y[1:], 12])
+    screen.button("Undo").click()
+    ends_on([*X, 1], [*Y, 12])
+    screen.button("Undo").click()
+    ends_on([*X, 6], [*Y, 1])
+
+
+def test_a_click_on_the_sweep_picks_that_alpha(visit):
+    screen = visit("compare?view=sweep")
+    screen.page.mouse.click(*screen.place("sweep", 0.001, 1))
+    screen.until("alpha", "Math.abs(v / 0.001 - 1) < 0.05")
+
+
+def test_the_blackboard_reads_the_first_step(visit):
+    screen = visit("step_by_step")
+    for result in ("= 75.667", "= −67.667", "= −16", "= 0.6767", "= 0.16", "Negative, so m rises"):
+        expect(screen.panel("board")).to_contain_text(result)
+    screen.press("ArrowRight")
+    expect(screen.panel("board")).to_contain_text(f"= {number(train(X, Y).loss[1])}")
+
+
+def test_a_clicker_moves_through_the_lessons_in_presenter_mode(visit):
+    screen = visit("lessons?present=1")
+    expect(screen.page.get_by_test_id("stSidebar")).to_be_hidden()
+    screen.press("PageDown")
+    expect(screen.player).to_contain_text("The answer: Supervised regression")
+    screen.press("PageDown")
+    expect(screen.player).to_contain_text("2/15")
+    screen.button("It tilts the line").click()
+    expect(screen.player).to_contain_text("Not quite")
+    screen.button("Open on its page").click()
+    expect(screen.page.get_by_label("Epochs", exact=True)).to_have_value("0")
+
+
+def test_one_panel_can_be_enlarged(visit):
+    screen = visit()
+    screen.panel("map").get_by_role("button", name="Enlarge").click()
+    expect(screen.panel("fit")).to_be_hidden()
+    assert screen.panel("map").bounding_box()["width"] > 900
+    screen.press("Escape")
+    expect(screen.panel("fit")).to_be_visible()
+
+
+def test_without_webgl_the_rest_works(visit, playwright):
+    with launch(playwright, "--disable-3d-apis") as plain:
+        screen = visit(using=plain).press("End").shows(epoch=100)
+        expect(screen.panel("surface")).to_contain_text("needs WebGL")
+        screen.type("Learning rate α", 0.02).shows(alpha=0.02)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [[227 / 3, -43580.74, 0.000123456, 2e-7, 6.8351e10, 99999.7, 1234567.8, 0, 0.99996, 1e-4]],
+)
+def test_the_script_writes_numbers_as_python_does(visit, values):
+    written = visit().page.evaluate(
+        """async (values) => {
+            const main = performance.getEntriesByType("resource").find((r) => r.name.endsWith("/main.js"));
+            return values.map((await import(new URL("text.js", main.name))).number);
+        }""",
+        values,
+    )
+    assert written == [number(value) for value in values]

@@ -1,0 +1,107 @@
+import numpy as np
+import pytest
+from pytest import approx
+
+from linreg_core import train
+from linreg_io.datasets import BUILT_IN, load
+from linreg_ui.scenes.compare import compare_scene
+from linreg_ui.scenes.sweep import final_losses
+from linreg_ui.study import study_of
+
+X = np.arange(1.0, 7)
+Y = 2 * X + 1
+
+
+def runs_of(key, **chosen):
+    return compare_scene(study_of(load(key), chosen), lambda share: None)[1]
+
+
+def test_the_blackboard_holds_the_hand_worked_first_step(app):
+    first = {name: values[0] for name, values in app(page="step_by_step").track.items()}
+    expected = {
+        "sum_r": -48,
+        "sum_rr": 454,
+        "sum_rx": -203,
+        "gu": -203 / 3,
+        "gv": -16,
+        "u_next": 203 / 300,
+        "v_next": 0.16,
+        "r5": -13,
+        "rr5": 169,
+        "rx5": -78,
+    }
+    assert {name: first[name] for name in expected} == approx(expected, rel=1e-6)
+
+
+@pytest.mark.parametrize("more", ["", "&loss=half_mse", "&optimizer=adam&decay=0.1", "&batch=50"])
+def test_the_blackboards_sums_are_over_all_rows_and_its_update_leads_to_the_next_epoch(app, more):
+    x, y = load("penguins").frame[["flipper length", "body mass"]].dropna().to_numpy().T
+    z = (x - x.mean()) / x.std()
+    track = app(f"dataset=penguins&alpha=0.05&epochs=9{more}", "step_by_step").track
+    r = track["m"][3] * x + track["b"][3] - y
+    sums = [track[f"sum_{name}"][3] for name in ("fit", "r", "rr", "rx")]
+    assert sums == approx([(r + y).sum(), r.sum(), r @ r, r @ z], rel=1e-5)
+    assert track["u"][3] - track["alpha"][3] * track["u_direction"][3] == approx(
+        track["u"][4], rel=1e-5
+    )
+    assert track["epoch"].tolist() == list(range(10))
+
+
+def test_notation_and_convention_reach_the_board_the_derivation_and_the_code(app):
+    page = app("notation=theta&loss=half_mse", "step_by_step")
+    assert "∂L/∂θ₁ = (1/n)" in page.scene["panels"][0]["html"]
+    assert r"\frac{1}{2n}" in page.at.latex[0].value
+    assert all("theta1" in code.value for code in page.at.code)
+    assert len(page.at.code) == 4
+
+
+@pytest.mark.parametrize("key", BUILT_IN)
+def test_the_rates_race_shows_each_behaviour(key):
+    small, right, zigzag, diverging = runs_of(key, race="rates")
+    assert diverging.status == "diverged"
+    assert right.distance[-1] < min(small.distance[-1], zigzag.distance[-1])
+    steps = np.diff(zigzag.theta[:6, 0])
+    assert (steps[1:] * steps[:-1] < 0).all()
+    assert zigzag.loss[-1] < zigzag.loss[0]
+
+
+@pytest.mark.parametrize("race", ["optimizers", "batches", "scaling"])
+@pytest.mark.parametrize("key", BUILT_IN)
+def test_every_other_ready_made_run_gets_closer(key, race):
+    runs = runs_of(key, race=race)
+    assert len(runs) >= 3
+    assert all(run.status != "diverged" and run.distance[-1] < run.distance[0] for run in runs)
+
+
+def test_scaling_rounds_the_bowl():
+    raw, centred, standardised = runs_of("six-points", view="shapes", epochs=1000)
+    assert raw.converged_at > centred.converged_at > standardised.converged_at == 1
+
+
+def test_the_sweep_gives_each_alphas_own_final_loss():
+    alphas, losses = final_losses(study_of(load("six-points"), {}).setup, lambda share: None)
+    for i in (0, 50, 90, 115):
+        assert losses[i] == approx(train(X, Y, alphas[i], 100).loss[-1], rel=1e-8)
+
+
+def test_a_pinned_run_races_the_current_settings(app):
+    page = app("alpha=0.02&optimizer=momentum&momentum=0.5&m0=1").click("Pin this run")
+    assert page.visit.page == "compare"
+    pinned_end = page.line
+    page.type("Learning rate α", 0.001)
+    pinned, current = page.scene["tracks"]
+    assert (pinned["m"][-1], pinned["b"][-1]) == pinned_end
+    assert pinned["m"][0] == current["m"][0] == 1
+    assert current["b"][-1] != pinned["b"][-1]
+
+
+def test_no_more_than_six_runs_race(app):
+    runs = "&".join(f"run=alpha%3D0.0{i}" for i in range(1, 7))
+    page = app(f"race=own&alpha=0.001&{runs}", "compare")
+    assert len(page.scene["tracks"]) == 6
+    assert page.widget("button", "Pin this run").disabled
+
+
+def test_a_damaged_pin_can_be_removed(app):
+    page = app("race=own&run=alpha%3Dx", "compare")
+    assert len(page.click("Remove this run").scene["tracks"]) == 1

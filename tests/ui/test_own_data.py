@@ -1,0 +1,139 @@
+import json
+from unittest.mock import patch
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from linreg_io import read_table
+from linreg_ui import imports
+from linreg_ui.drawing import Drawing
+from linreg_ui.shell import PAGES
+
+HOUSES = "No,area,price\n1,1200,250000\n2,1850,410000\n3,900,199000\n4,3100,702000\n5,2400,480000\n"
+HOUSE_LINE = tuple(
+    np.polyfit([1200, 1850, 900, 3100, 2400], [250e3, 410e3, 199e3, 702e3, 480e3], 1)
+)
+
+
+def test_an_upload_needs_no_tuning(app):
+    page = app("dataset=upload")
+    assert "Upload a table" in page.text
+    assert page.upload(HOUSES).line == approx(HOUSE_LINE, rel=1e-5)
+    assert page.widget("selectbox", "x").value == "area"
+
+
+def test_settings_from_a_link_for_other_data_do_not_spoil_an_upload(app):
+    page = app("dataset=six-points&alpha=0.01&epochs=100&m0=0&b0=0").select("Dataset", "upload")
+    assert page.upload(HOUSES).line == approx(HOUSE_LINE, rel=1e-5)
+
+
+def test_each_reference_file_ends_on_its_line(app, reference):
+    expected = json.loads((reference / "expected.json").read_text())
+    del expected["Longley.dat"]
+    for name, case in expected.items():
+        page = app("dataset=upload").upload((reference / name).read_bytes(), name)
+        columns = page.visit.dataset.frame.columns
+        page.select("x", columns[case["x_index"]]).select("y", columns[case["y_index"]])
+        assert page.line[0] == approx(case["slope"], rel=1e-5), name
+        assert page.widget("button", f"{case['rows_used']:,} rows"), name
+
+
+def test_pasted_cells_are_read(app):
+    page = app("dataset=paste")
+    page.at.text_area[0].set_value("t\tv\n1\t2,5\n2\t4,5\n4\t8,5")
+    assert page.click("Use these cells").line == approx((2, 0.5), rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [b"", b"\x89PNG\r\n\x1a\n" + bytes(99), b"%PDF-1.4\n", b"a,b\nx,y\nz,w\n", b"a\n1\n2\n"],
+)
+def test_a_bad_file_gets_a_message_and_costs_nothing(app, content):
+    page = (
+        app("dataset=upload").upload(HOUSES).type("Learning rate α", 0.2).upload(content, "bad.csv")
+    )
+    assert "bad.csv" in page.text
+    assert len(page.at.error) == 1
+    assert page.scene["alpha"] == 0.2
+    assert page.line == approx(HOUSE_LINE, rel=1e-5)
+
+
+def test_an_ambiguous_date_is_asked_about_and_the_answer_is_used(app):
+    page = app("dataset=upload").upload("day,sales\n01/02/2024,10\n02/02/2024,12\n04/02/2024,16\n")
+    assert "01/02/2024" in page.text
+    (day_first,) = [button for button in page.at.button if button.key.endswith("True")]
+    day_first.click()
+    assert page.run().line == approx((2, 10), rel=1e-5)
+
+
+def test_one_upload_serves_every_page_and_is_parsed_once(app):
+    with patch.object(imports, "read_table", wraps=read_table) as reader:
+        page = app("dataset=upload").upload(HOUSES, "houses.csv").type("Epochs", 300)
+        for name in [*PAGES, "fit"]:
+            assert page.go(name).visit.dataset.title == "houses.csv"
+    assert reader.call_count == 1
+    assert page.track["epoch"][-1] == 300
+
+
+@pytest.mark.parametrize(
+    ("cells", "words"),
+    [
+        ("x,y\n3,1\n3,2\n3,6\n", "every x is the same"),
+        ("x,y\n1,5\n2,5\n3,5\n", "every y is the same"),
+        ("x,y\n2,5\n", "single point"),
+        ("x,y\n0,0\n0,0\n", "every x"),
+    ],
+)
+def test_degenerate_data_is_explained_and_breaks_no_page(app, cells, words):
+    page = app("dataset=upload").upload(cells)
+    assert words in page.scene["header"]
+    for name in PAGES:
+        page.go(name)
+    for view in ("sweep", "shapes"):
+        page.go("compare").widget("radio", "Show").set_value(view)
+        assert page.run().scene["status"]
+
+
+@pytest.mark.parametrize(("offset", "unit"), [(1.7e9, 1), (0, 1e-9), (0, 1e60)])
+def test_extreme_x_still_ends_on_the_line(app, offset, unit):
+    rows = "".join(f"{offset + unit * i!r},{2 * i + 1}\n" for i in range(1, 7))
+    page = app("dataset=upload").upload("t,y\n" + rows)
+    assert page.line[0] == approx(2 / unit, rel=1e-6)
+
+
+def test_numbers_too_large_to_square_get_a_message(app):
+    assert "too large" in app("dataset=upload").upload("x,y\n1,1e200\n2,3e200\n3,1\n").text
+
+
+def test_the_generator_follows_its_recipe(app):
+    page = app("dataset=generator&slope=-3&intercept=7&noise=0")
+    assert page.line == approx((-3, 7), rel=1e-5)
+    assert "outliers" in page.type("Outliers", 999).text
+
+
+def test_editing_works_on_a_copy_with_undo(app):
+    page = app("dataset=anscombe-1").click("Edit points")
+    before = page.line
+    assert page.scene["panels"][0]["gesture"] == "points"
+    page.visit.drawing.edit([[0, 1], [1, 4], [2, 7]], stroke=1)
+    assert page.run().line == approx((3, 1), rel=1e-4)
+    assert page.click("Undo").line == approx(before)
+    assert len(page.click("Clear").scene["panels"]) == 1
+    assert page.select("Dataset", "anscombe-1").line == approx(before)
+
+
+def test_large_data_cannot_be_edited(app):
+    assert "Edit points" not in [button.label for button in app("dataset=king-county").at.button]
+
+
+def test_one_drag_is_one_step_of_undo():
+    drawing = Drawing()
+    drawing.copy(np.array([1.0, 2]), np.array([1.0, 2]), ("x", "y"))
+    for height, stroke in ((3, 1), (4, 1), (5, 2), (6, 2)):
+        drawing.edit([[1, 1], [2, height]], stroke)
+    heights = []
+    for _ in range(4):
+        heights.append(drawing.points[1, 1])
+        drawing.undo()
+    assert heights == [6, 4, 2, 2]
