@@ -20,6 +20,11 @@ def color(name: str) -> dict[str, str]:
     return {"$color": name}
 
 
+def sized(pixels: float) -> dict[str, float]:
+    """A size on a small screen. It grows with the type on a large one."""
+    return {"$size": pixels}
+
+
 def to_json(part: Figure | Sequence[Figure]) -> str:
     return json.dumps(part, default=_typed_array, separators=(",", ":"), allow_nan=False)
 
@@ -64,13 +69,13 @@ def solid_layout(*axes: tuple[str, Interval], turn: float = -0.4) -> str:
 def scatter(x: Array, y: Array, z: Array | None = None) -> Figure:
     """Data points: the more there are, the smaller and fainter."""
     size, opacity = (11, 1) if len(x) <= 30 else (7, 0.7) if len(x) <= 500 else (4.5, 0.45)
-    marker = {"color": color("data"), "size": size, "opacity": opacity}
+    marker = {"color": color("data"), "size": sized(size), "opacity": opacity}
     trace = {"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": marker}
     if z is None:
         return trace | {"hovertemplate": "%{x:,.7~g}, %{y:,.7~g}<extra></extra>"}
     return trace | {
         "type": "scatter3d",
         "z": z,
-        "marker": marker | {"size": size / 2.2},
+        "marker": marker | {"size": sized(size / 2.2)},
         "hoverinfo": "skip",
     }

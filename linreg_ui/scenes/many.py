@@ -20,6 +20,7 @@ from linreg_ui.scenes.figures import (
     flat_layout,
     padded,
     scatter,
+    sized,
     solid_layout,
     to_json,
 )
@@ -120,7 +121,7 @@ def weights_panel(
         "text": labels,
         "marker": {
             "symbol": "diamond-tall",
-            "size": 16 if len(names) <= 20 else 7,
+            "size": sized(16 if len(names) <= 20 else 7),
             "color": color("best"),
         },
         "hovertemplate": "%{text}: %{x:,.5~g}<extra></extra>",

@@ -10,7 +10,7 @@ from linreg_core.bowl import Bowl
 from linreg_core.checks import Array
 from linreg_core.surface import Window, contours, loss_grid
 from linreg_ui.player.scene import Mark, Panel, View, channel
-from linreg_ui.scenes.figures import Figure, axis, color, flat_layout, solid_layout, to_json
+from linreg_ui.scenes.figures import Figure, axis, color, flat_layout, sized, solid_layout, to_json
 from linreg_ui.scenes.markup import legend, muted
 from linreg_ui.text import number
 
@@ -87,7 +87,7 @@ def map_panel(terrain: Terrain, marks: Sequence[Mark], key: str = "") -> Panel:
         }
         for ring in contours(bowl, window, distances)
     ]
-    star = {"symbol": "star", "size": 19, "color": color("best")}
+    star = {"symbol": "star", "size": sized(19), "color": color("best")}
     bottom = {"x": window.bottom[:1], "y": window.bottom[1:], "marker": star}
     hover = {"hovertemplate": "lowest loss at %{x:,.5~g}, %{y:,.5~g}<extra></extra>"}
     x, y = terrain.axes

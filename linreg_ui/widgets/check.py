@@ -54,8 +54,8 @@ def show_other_matches(finding: Finding) -> None:
 
 
 def _explain(match: Match) -> None:
-    words, *code = st.columns([1.25, 1, 1] if match.wrong_line else 1)
+    words, code = st.columns([1, 1.15])
     words.markdown(f"**{markdown(match.title)}** (`{match.name}`). {markdown(match.explanation)}")
-    change = {"# Change this": match.wrong_line, "# to this": match.right_line}
-    for column, (title, lines) in zip(code, change.items(), strict=False):
-        column.code(f"{title}\n{lines}", wrap_lines=True)
+    if match.wrong_line:
+        change = f"# Change this\n{match.wrong_line}\n# to this\n{match.right_line}"
+        code.code(change, language=None, wrap_lines=True)

@@ -16,10 +16,10 @@ from linreg_ui.widgets.layout import Waiting, top
 from linreg_ui.widgets.upload import own_table
 
 _HOW_TO_START = {
-    "upload": "**Upload a table in the sidebar** (on a phone, tap » at the top left). CSV, TSV, "
+    "upload": "**Upload a table in the sidebar**. CSV, TSV, "
     "text and Excel files all work, with up to 1,000,000 rows. The file stays in your session.",
-    "paste": "**Copy cells in your spreadsheet and paste them in the sidebar** (on a phone, tap » "
-    "at the top left). You need two columns of numbers, with or without their names.",
+    "paste": "**Copy cells in your spreadsheet and paste them in the sidebar**. "
+    "You need two columns of numbers, with or without their names.",
 }
 
 

@@ -59,8 +59,10 @@ def test_playhead_zoom_and_camera_survive_a_new_alpha(visit):
     for panel, tool in (("fit", "Zoom in"), ("surface", "Turn left")):
         screen.panel(panel).hover()
         screen.panel(panel).get_by_role("button", name=tool).click()
-    view = """() => [document.querySelector('[data-panel=fit] .de-plot').layout.xaxis.range,
-        Object.values(document.querySelector('[data-panel=surface] .de-plot').layout.scene.camera.eye)]"""
+    view = """() => {
+        const layout = (id) => document.querySelector(`[data-panel=${id}] .de-plot`).layout;
+        return [layout("fit").xaxis.range, Object.values(layout("surface").scene.camera.eye)];
+    }"""
     zoom, eye = screen.page.evaluate(view)
     assert zoom[1] - zoom[0] < 3
     # A start outside the map makes Plotly draw the surface anew.
@@ -200,7 +202,8 @@ def test_without_webgl_the_rest_works(visit, playwright):
 def test_the_script_writes_numbers_as_python_does(visit, values):
     written = visit().page.evaluate(
         """async (values) => {
-            const main = performance.getEntriesByType("resource").find((r) => r.name.endsWith("/main.js"));
+            const files = performance.getEntriesByType("resource");
+            const main = files.find((r) => r.name.endsWith("/main.js"));
             return values.map((await import(new URL("text.js", main.name))).number);
         }""",
         values,

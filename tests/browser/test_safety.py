@@ -19,7 +19,8 @@ COUNTERS = """
     window.requestAnimationFrame = (f) => request((t) => (live.frames++, f(t)));
     HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
         const context = getContext.call(this, kind, ...rest);
-        if (context && /webgl/.test(kind) && !live.contexts.includes(context)) live.contexts.push(context);
+        const fresh = context && /webgl/.test(kind) && !live.contexts.includes(context);
+        if (fresh) live.contexts.push(context);
         return context;
     };
     window.loops = async () => {
@@ -93,6 +94,7 @@ def test_the_player_is_whole_on_a_projector(visit, page):
     assert box["y"] + box["height"] <= 720
     overflowing = screen.player.evaluate(
         "root => [root, ...root.querySelectorAll('.de-html, .de-controls')].filter("
-        "(e) => e.scrollHeight > e.clientHeight + 9 || e.scrollWidth > e.clientWidth + 1).map((e) => e.innerText)"
+        "(e) => e.scrollHeight > e.clientHeight + 9 || e.scrollWidth > e.clientWidth + 1)"
+        ".map((e) => e.innerText)"
     )
     assert not overflowing

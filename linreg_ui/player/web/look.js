@@ -15,10 +15,17 @@ export function lookOf(root) {
   };
 }
 
-/** Parse part of a Plotly figure. In it, `{"$color": name}` stands for one of our colours.
+/** Parse part of a Plotly figure. In it, `{"$color": name}` stands for one of our colours,
+ * and `{"$size": pixels}` for a size that grows with the type.
  * @param {string} json @param {Look} look */
 export function parseThemed(json, look) {
-  return JSON.parse(json, (_, value) => (value?.$color ? look.color(value.$color) : value));
+  return JSON.parse(json, (_, value) =>
+    value?.$color
+      ? look.color(value.$color)
+      : value?.$size
+        ? (value.$size * look.size) / 14
+        : value,
+  );
 }
 
 /** The parts of a Plotly layout that follow the theme and the size of the type.
@@ -37,7 +44,7 @@ export function template({ color, font, size }, solid) {
     nticks: 4,
     showspikes: false,
     gridcolor: color("edge"),
-    tickfont: { size: 0.85 * size },
+    tickfont: { size: Math.min(0.85 * size, 13) },
     tickangle: 0,
     title: { font: { size: 0.95 * size } },
   };
