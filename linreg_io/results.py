@@ -1,13 +1,33 @@
 """A run's results as tables."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from linreg_core import Run
+from linreg_core import Problem, Run, Status
 from linreg_core.checks import Array
+from linreg_core.formulas import predict
 from linreg_io.features import Encoder
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """Where a run ended. It is small enough to keep, which a history of many weights is not."""
+
+    problem: Problem
+    theta: Array
+    distance: float
+    status: Status
+
+    @classmethod
+    def of(cls, run: Run) -> "Outcome":
+        return cls(run.problem, run.theta[-1].copy(), float(run.distance[-1]), run.status)
+
+    def predict(self, x: Array) -> Array:
+        """For x of shape (n, features). Through the scaled units, where no large terms cancel."""
+        return predict(self.problem.scaler.transform(x), self.theta[:-1], self.theta[-1])
 
 
 def history(run: Run, names: Sequence[str]) -> pd.DataFrame:
@@ -18,25 +38,18 @@ def history(run: Run, names: Sequence[str]) -> pd.DataFrame:
     return table
 
 
-def predict_rows(run: Run, x: Array) -> Array:
-    """The last epoch's predictions for x of shape (n, features).
-
-    Through the scaled units, where large terms do not cancel.
-    """
-    return np.asarray(run.problem.scaler.transform(x) @ run.theta[-1, :-1] + run.theta[-1, -1])
-
-
-def predictions(run: Run, x: Array, y: Array, names: Sequence[str], target: str) -> pd.DataFrame:
-    predicted = predict_rows(run, x)
+def predictions(end: Outcome, rows: Problem, names: Sequence[str], target: str) -> pd.DataFrame:
+    predicted = end.predict(rows.x)
     columns = [*names, target, f"predicted {target}", "residual (predicted − actual)"]
-    return pd.DataFrame(np.column_stack([x, y, predicted, predicted - y]), columns=columns)
+    values = np.column_stack([rows.x, rows.y, predicted, predicted - rows.y])
+    return pd.DataFrame(values, columns=columns)
 
 
-def with_predictions(run: Run, encoder: Encoder, frame: pd.DataFrame) -> pd.DataFrame:
+def with_predictions(end: Outcome, encoder: Encoder, frame: pd.DataFrame) -> pd.DataFrame:
     """New rows with two more columns: the prediction, and why there is none."""
     x, problems = encoder.encode(frame)
     added: dict[str, Array | pd.Series] = {
-        f"predicted {encoder.design.target}": predict_rows(run, x),
+        f"predicted {encoder.design.target}": end.predict(x),
         "note": problems.reindex(frame.index, fill_value=""),
     }
     result = frame.copy(deep=False)

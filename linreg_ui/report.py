@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from linreg_core import Run, Status, mae, mse, r_squared, rmse
+from linreg_core import Status, mae, mse, r_squared, rmse
 from linreg_core.checks import Array
-from linreg_io.results import predict_rows, predictions
+from linreg_io.results import Outcome, predictions
 from linreg_ui.memo import memo
 from linreg_ui.model import Model, Split
 from linreg_ui.text import number, signed
@@ -44,14 +44,12 @@ def _yardsticks(parts: Split) -> dict[str, _Scores]:
     }
 
 
-def score_table(model: Model, run: Run) -> pd.DataFrame:
+def score_table(model: Model, end: Outcome) -> pd.DataFrame:
     """One row for each way to predict. A diverged run has no figures worth showing."""
     parts = model.split
     rows = memo(parts, "yardsticks", None, lambda: _yardsticks(parts))
-    if run.status is not Status.DIVERGED:
-        ours = {
-            side: predict_rows(run, side_rows.problem.x) for side, side_rows in parts.sides.items()
-        }
+    if end.status is not Status.DIVERGED:
+        ours = {side: end.predict(side_rows.problem.x) for side, side_rows in parts.sides.items()}
         rows = {"Gradient descent": _scores(parts, ours), **rows}
     return pd.DataFrame(rows).T
 
@@ -61,18 +59,18 @@ def score_text(value: float) -> str:
     return f"{value:,.3f}".replace("-", "−") if 0.01 <= abs(value) < 1e5 else number(value)
 
 
-def error_source(run: Run) -> str:
+def error_source(end: Outcome) -> str:
     """Is the error that is left the fault of the descent, or of the model?"""
-    floor, early = run.problem.summary.least_mse, float(run.distance[-1]) ** 2
-    if run.status is Status.DIVERGED:
+    floor, early = end.problem.summary.least_mse, end.distance**2
+    if end.status is Status.DIVERGED:
         return "**The run diverged,** so its weights mean nothing. Mend it with the button above."
-    if run.status is not Status.CONVERGED:
+    if end.status is not Status.CONVERGED:
         return (
             f"**The run has not finished.** Of its training MSE of {score_text(floor + early)}, "
             f"{score_text(early)} comes from stopping early. The other {score_text(floor)} comes "
             "from the linear model: no weights do better on these features."
         )
-    if floor <= run.problem.close**2:
+    if floor <= end.problem.close**2:
         return "**The run has finished,** and the linear model fits the training rows exactly."
     return (
         f"**The run has finished.** Its training MSE of {score_text(floor + early)} comes from the "
@@ -80,14 +78,12 @@ def error_source(run: Run) -> str:
     )
 
 
-def row_table(model: Model, run: Run, sides: Sequence[str]) -> pd.DataFrame:
+def row_table(model: Model, end: Outcome, sides: Sequence[str]) -> pd.DataFrame:
     """Actual and predicted values, with each row's line in the table."""
     tables = []
     for side in sides:
         rows = model.split.sides[side]
-        table = predictions(
-            run, rows.problem.x, rows.problem.y, model.split.names, model.settings.target
-        )
+        table = predictions(end, rows.problem, model.split.names, model.settings.target)
         table.insert(0, "set", side, allow_duplicates=True)
         table.insert(0, "line", rows.lines, allow_duplicates=True)
         tables.append(table)

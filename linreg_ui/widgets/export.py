@@ -8,7 +8,6 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from linreg_core import Run
 from linreg_io import TableError, results, scripts
 from linreg_io.clip import gif_from
 from linreg_io.csv_export import to_csv
@@ -31,7 +30,7 @@ class Work:
     setup: Setup
     names: Sequence[str]
     target: str
-    predictions: Callable[[Run], pd.DataFrame] | None = None
+    predictions: Callable[[results.Outcome], pd.DataFrame] | None = None
 
 
 def download(label: str, make: Callable[[], bytes], file_name: str, mime: str) -> None:
@@ -75,10 +74,10 @@ def _numbers(work: Work) -> None:
     problem, plan = setup.problem, setup.plan
 
     def predictions() -> bytes:
-        run = setup.run()
+        end = results.Outcome.of(setup.run())
         if work.predictions:
-            return to_csv(work.predictions(run))
-        return to_csv(results.predictions(run, problem.x, problem.y, work.names, work.target))
+            return to_csv(work.predictions(end))
+        return to_csv(results.predictions(end, problem, work.names, work.target))
 
     st.markdown("**The numbers**")
     left, right = st.columns(2)

@@ -1,13 +1,20 @@
-"""The sidebar of a model with many features."""
+"""The sidebar and the player of a model with many features."""
+
+from functools import partial
 
 import streamlit as st
 
+from linreg_core import Run
+from linreg_core.descent import Progress
 from linreg_io.columns import number_columns, usable_columns
 from linreg_io.datasets import Dataset
 from linreg_io.features import Design, encodable_columns
 from linreg_io.real_estate import recognise
+from linreg_io.results import Outcome
 from linreg_ui.memo import memo
 from linreg_ui.model import Model, design_of, model_of, textbook
+from linreg_ui.player.scene import Cue, Scene
+from linreg_ui.scenes.many import many_scene, model_channels
 from linreg_ui.settings import Chosen, Settings
 from linreg_ui.text import shorten
 from linreg_ui.visit import visit
@@ -15,6 +22,7 @@ from linreg_ui.widgets import descent
 from linreg_ui.widgets.fields import choice_field, list_field, number_row
 from linreg_ui.widgets.line import known_column
 from linreg_ui.widgets.preview import preview_button
+from linreg_ui.widgets.stage import Rungs, play
 
 
 def choose_model(dataset: Dataset, defaults: Chosen | None = None) -> Model:
@@ -89,3 +97,18 @@ def model_settings(model: Model) -> None:
             descent.loss_field(settings)
             descent.method_settings(settings)
             descent.typed_note()
+
+
+def play_model(model: Model) -> None:
+    def build(progress: Progress) -> Scene:
+        run = model.setup.run(progress)
+        outcome_of(model, run)
+        return many_scene(model, run)
+
+    cue = Cue(f"{visit().data_id[:40]} {model.split.encoder.design}")
+    play(model, build, cue, rungs=Rungs(model.setup, partial(model_channels, model)))
+
+
+def outcome_of(model: Model, run: Run | None = None) -> Outcome:
+    """Kept from when the scene was built, so that the results do not train again."""
+    return memo(visit(), "outcome", model.setup, lambda: Outcome.of(run or model.setup.run()))

@@ -5,11 +5,10 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from linreg_core import Run
 from linreg_io import TableError
 from linreg_io.csv_export import to_csv
 from linreg_io.features import Source
-from linreg_io.results import with_predictions
+from linreg_io.results import Outcome, with_predictions
 from linreg_ui.imports import NEW_ROWS
 from linreg_ui.model import Model
 from linreg_ui.study import titled
@@ -19,28 +18,28 @@ from linreg_ui.widgets.preview import show_frame
 from linreg_ui.widgets.upload import own_table
 
 
-def predict_new(model: Model, run: Run) -> None:
+def predict_new(model: Model, end: Outcome) -> None:
     typed, uploaded = st.columns(2, gap="large")
     with typed:
-        _typed(model, run)
+        _typed(model, end)
     with uploaded:
         st.markdown("**Or for a table of new rows**")
         st.caption("It needs the same column names as the features.")
         if reading := own_table(NEW_ROWS, st.container()):
             try:
-                _table(model, run, reading.table.frame, reading.table.notes)
+                _table(model, end, reading.table.frame, reading.table.notes)
             except TableError as error:
                 st.error(markdown(str(error)))
 
 
-def _typed(model: Model, run: Run) -> None:
+def _typed(model: Model, end: Outcome) -> None:
     st.markdown("**For typed values**")
     answer, places = st.container(), st.columns(3)
     row = {}
     for i, source in enumerate(model.split.encoder.sources):
         with places[i % 3]:
             row[source.name] = [_field(model, source)]
-    result = with_predictions(run, model.split.encoder, pd.DataFrame(row))
+    result = with_predictions(end, model.split.encoder, pd.DataFrame(row))
     with answer:
         if problem := str(result.iloc[0, -1]):
             st.warning(markdown(f"There is no prediction: {problem}."))
@@ -62,8 +61,8 @@ def _field(model: Model, source: Source) -> Any:
     return st.number_input(label, value=float(example), step=1.0, format="%g")
 
 
-def _table(model: Model, run: Run, frame: pd.DataFrame, notes: tuple[str, ...]) -> None:
-    result = with_predictions(run, model.split.encoder, frame)
+def _table(model: Model, end: Outcome, frame: pd.DataFrame, notes: tuple[str, ...]) -> None:
+    result = with_predictions(end, model.split.encoder, frame)
     if failed := int(result.iloc[:, -2].isna().sum()):
         st.warning(f"No prediction for {count(failed, 'row')}. The column “note” says why.")
     show_frame(result[[*result.columns[-2:], *result.columns[:-2]]])

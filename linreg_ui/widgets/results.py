@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from linreg_core import Run, Status
+from linreg_core import Status
 from linreg_io.csv_export import to_csv
-from linreg_io.results import predict_rows
+from linreg_io.results import Outcome
 from linreg_ui.model import Model
 from linreg_ui.report import equation, error_source, row_table, score_table, score_text
 from linreg_ui.study import sample
@@ -20,7 +20,7 @@ from linreg_ui.widgets.preview import show_frame
 _PLOTTED = 2000
 
 
-def show_results(model: Model, run: Run) -> None:
+def show_results(model: Model, end: Outcome) -> None:
     sections = {
         "Result": _result,
         "Residuals and test rows": _residuals,
@@ -32,37 +32,36 @@ def show_results(model: Model, run: Run) -> None:
     ):
         if tab.open:
             with tab:
-                if run.status is Status.DIVERGED and show in (_residuals, predict_new):
-                    st.markdown(error_source(run))
+                if end.status is Status.DIVERGED and show in (_residuals, predict_new):
+                    st.markdown(error_source(end))
                 else:
-                    show(model, run)
+                    show(model, end)
 
 
-def _result(model: Model, run: Run) -> None:
+def _result(model: Model, end: Outcome) -> None:
     names, target = model.split.names, model.settings.target
-    st.markdown(error_source(run))
+    st.markdown(error_source(end))
     scores = st.container()
-    if run.status is not Status.DIVERGED:
+    if end.status is not Status.DIVERGED:
         original, scaled = st.columns(2)
+        m, b = end.problem.scaler.to_line(end.theta)
         original.markdown("**In the data's own units**")
-        original.code(equation(target, names, run.m[-1], run.b[-1]), language=None)
-        if run.problem.scaling != "none":
+        original.code(equation(target, names, m, float(b)), language=None)
+        if end.problem.scaling != "none":
             scaled.markdown("**For the scaled features**")
-            scaled.code(
-                equation(target, names, run.theta[-1, :-1], run.theta[-1, -1]), language=None
-            )
+            scaled.code(equation(target, names, end.theta[:-1], end.theta[-1]), language=None)
     for note in model.split.notes:
         st.caption(markdown(note))
-    scores.table(score_table(model, run).map(score_text))
+    scores.table(score_table(model, end).map(score_text))
     scores.caption(
         "MSE is the mean squared error, RMSE its root and MAE the mean absolute error. R² is 1 for "
         "a perfect model and 0 for the mean. The test rows took no part in training or scaling."
     )
 
 
-def _residuals(model: Model, run: Run) -> None:
+def _residuals(model: Model, end: Outcome) -> None:
     side, rows = list(model.split.sides.items())[-1]
-    y, predicted = rows.problem.y, predict_rows(run, rows.problem.x)
+    y, predicted = rows.problem.y, end.predict(rows.problem.x)
     plot, table = st.columns(2)
     shown = sample([predicted - y], _PLOTTED)
     encoding = {
@@ -84,14 +83,14 @@ def _residuals(model: Model, run: Run) -> None:
     with table:
         compared = {"actual": y, "predicted": predicted, "residual": predicted - y}
         show_frame(pd.DataFrame(compared, index=rows.lines.rename("line")), height=330)
-        make = partial(row_table, model, run, [side])
+        make = partial(row_table, model, end, [side])
         download(
             f"Download all {side} rows", lambda: to_csv(make()), f"{side}-rows.csv", "text/csv"
         )
 
 
-def _scaling(model: Model, run: Run) -> None:
-    problem, rows, names = run.problem, model.split.train, list(model.split.names)
+def _scaling(model: Model, end: Outcome) -> None:
+    problem, rows, names = end.problem, model.split.train, list(model.split.names)
     scaler, first = problem.scaler, problem.x[:8]
     if problem.scaling == "none":
         st.markdown("Scaling is off, so the descent sees the features as they are.")

@@ -7,7 +7,7 @@ from sklearn.model_selection import train_test_split
 
 from linreg_io import TableError, real_estate
 from linreg_io.datasets import load
-from linreg_io.results import with_predictions
+from linreg_io.results import Outcome, with_predictions
 from linreg_ui.model import model_of
 
 
@@ -111,7 +111,7 @@ def test_a_diverged_run_reports_no_scores(app):
 def test_new_rows_get_a_prediction_or_a_reason():
     model = model_of(load("penguins"), {"features": ("flipper length", "sex"), "test": 0})
     new = pd.DataFrame({"Flipper length": [200, np.nan, 190], "sex": ["male", "male", "robot"]})
-    result = with_predictions(model.setup.run(), model.split.encoder, new)
+    result = with_predictions(Outcome.of(model.setup.run()), model.split.encoder, new)
     rows = load("penguins").frame.dropna(subset=["flipper length", "sex"])
     exact = LinearRegression().fit(
         np.c_[rows["flipper length"], rows["sex"] == "male"], rows["body mass"]
