@@ -96,10 +96,16 @@ def is_row_number(frame: pd.DataFrame, name: str) -> bool:
     return counts and values.size >= _LONG_COUNT
 
 
+def mostly_empty(frame: pd.DataFrame) -> set[str]:
+    """The columns that would cost more than half of the rows, and so make poor defaults."""
+    filled = frame[usable_columns(frame)].count()
+    return set(filled.index[2 * filled < filled.max()])
+
+
 def default_xy(frame: pd.DataFrame) -> tuple[str, str]:
     """y is the last number column, and x the first other number or date column.
 
-    Row numbers, then constant columns, are taken only where there is nothing better.
+    Row numbers, constant columns and mostly empty ones are taken only where there is nothing better.
     """
     filled = [name for name in usable_columns(frame) if frame[name].notna().any()]
     numbers = [name for name in filled if is_number(frame[name])]
@@ -112,10 +118,11 @@ def default_xy(frame: pd.DataFrame) -> tuple[str, str]:
         )
     constant = {name: frame[name].min() == frame[name].max() for name in filled}
     label = {name: is_row_number(frame, name) for name in filled}
+    sparse = mostly_empty(frame)
     # A row number makes a usable x (it is the order of the rows), but never a useful y.
-    y = min(reversed(numbers), key=lambda name: (label[name], constant[name]))
+    y = min(reversed(numbers), key=lambda name: (label[name], constant[name], name in sparse))
     others = [name for name in filled if name != y]
-    x = min(others, key=lambda name: (constant[name], label[name]))
+    x = min(others, key=lambda name: (constant[name], label[name], name in sparse))
     # A constant x has no slope. A constant y, further right, at least has a flat line.
     if constant[x] and x == numbers[-1]:
         return y, x

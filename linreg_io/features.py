@@ -18,6 +18,7 @@ from linreg_io.columns import (
     is_date,
     is_number,
     is_row_number,
+    mostly_empty,
     sift,
     target_named,
     usable_columns,
@@ -132,12 +133,14 @@ def encodable_columns(frame: pd.DataFrame) -> list[str]:
 
 
 def default_features(frame: pd.DataFrame, target: str) -> tuple[str, ...]:
-    """All number and date columns but the target, row numbers, ids and empty ones."""
-    return tuple(
+    """All number and date columns but the target, row numbers, ids and mostly empty ones."""
+    usable = [
         name
         for name in usable_columns(frame)
         if name != target and frame[name].notna().any() and not is_row_number(frame, name)
-    )
+    ]
+    sparse = mostly_empty(frame)
+    return tuple([name for name in usable if name not in sparse] or usable)
 
 
 def build(frame: pd.DataFrame, design: Design) -> Matrix:

@@ -25,6 +25,7 @@ class Lesson:
     explanation: str
     claims: list[str]
     adjustable: bool = False
+    log_loss: bool = False
 
 
 @cache

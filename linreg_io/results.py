@@ -1,6 +1,6 @@
 """A run's results as tables."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +10,7 @@ from linreg_core import Problem, Run, Status
 from linreg_core.checks import Array
 from linreg_core.formulas import predict
 from linreg_io.features import Encoder
+from linreg_io.table import TableError
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +44,22 @@ def predictions(end: Outcome, rows: Problem, names: Sequence[str], target: str) 
     columns = [*names, target, f"predicted {target}", "residual (predicted − actual)"]
     values = np.column_stack([rows.x, rows.y, predicted, predicted - rows.y])
     return pd.DataFrame(values, columns=columns)
+
+
+def check_units(encoder: Encoder, trained: Mapping[str, str], new: Mapping[str, str]) -> None:
+    """Nothing converts units, so 500 g must not pass for 500 kg."""
+
+    def bare(text: str) -> str:
+        return text.casefold().replace(" ", "")
+
+    given = {bare(name): unit for name, unit in new.items()}
+    for source in encoder.sources:
+        ours, theirs = trained.get(source.name), given.get(bare(source.name))
+        if ours and theirs and bare(ours) != bare(theirs):
+            raise TableError(
+                f"“{source.name}” is in {theirs} here, but the model learned it in {ours}. "
+                "Convert the column, or remove the unit from its cells if they are the same."
+            )
 
 
 def with_predictions(end: Outcome, encoder: Encoder, frame: pd.DataFrame) -> pd.DataFrame:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from linreg_ui.links import Query, read_query, write_query
 from linreg_ui.settings import SHARED
-from linreg_ui.visit import Choices, Visit
+from linreg_ui.visit import Visit
 
 
 def _query() -> Query:
@@ -24,10 +24,12 @@ def read_address(visit: Visit) -> None:
     own = {name: value for name, value in link.chosen.items() if name not in SHARED}
     choices = visit.choices()
     if own != choices.values:
-        vars(choices).update(vars(Choices(own)))
+        choices.values, choices.typed, choices.data = own, set(), None
     visit.link_data = link.data or visit.link_data
     visit.cue, visit.notices, visit.address = link.cue, link.notices, query
     if "v" in query and link.chosen.get("dataset") == "upload" and "upload" not in visit.imports:
+        # They must outlast an upload of the wrong file.
+        choices.typed = set(own)
         visit.notices.append(
             "The data is missing: this link was made with the sender's own data, which is not "
             "in it. Ask them for the file and upload it here. Their settings are ready."

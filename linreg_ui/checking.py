@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from linreg_core import Match, Run, follow
 from linreg_core.descent import Progress
 from linreg_core.explain import diagnose, replay
-from linreg_ui.settings import PLAIN, Chosen
+from linreg_core.mistakes import NO_BUG
+from linreg_ui.settings import PLAIN, UNITS, Chosen
 from linreg_ui.tuning import Refusal, Setup, refusing
 
 # A student's own code has no scaling and no split unless they say so.
@@ -24,8 +25,12 @@ class Finding:
 
 def typed_numbers(text: str, expected: int) -> list[str]:
     """Numbers as people type or paste them: 2,08 or [1.5, 2.5] or np.float64(2.08)."""
-    bare = re.sub(r"^.*=|(np\.|numpy\.)?(array|float\d*|tensor)|[\[\]()]", " ", text.strip())
-    numbers = re.split(r"[\s;]+", bare.strip())
+    bare = re.sub(
+        r"dtype=[\w.]+|\w+\s*[=:]|(np\.|numpy\.)?(array|float\d*|tensor)|[\[\]()]",
+        " ",
+        text.strip(),
+    )
+    numbers = re.split(r"[\s;]+", bare.strip(" ,"))
     # Where spaces already give enough numbers, a comma inside one does not part two of them.
     if len(numbers) == expected:
         return [_without_commas(number.rstrip(",")) for number in numbers]
@@ -55,8 +60,30 @@ def examine(setup: Setup, progress: Progress) -> Finding:
         if settings.my_m.strip() and settings.my_b.strip():
             m, b = typed_numbers(settings.my_m, problem.x.shape[1]), typed_numbers(settings.my_b, 1)
             found = diagnose(problem, plan, m, " ".join(b), units=settings.units, progress=progress)
-            return Finding(run, found.matches, found.summary)
+            hint = "" if found.matches else _hint(setup, m, b)
+            return Finding(run, found.matches, hint or found.summary)
         if settings.mistake:
             match = replay(problem, plan, settings.mistake, units=settings.units)
             return Finding(run, (match,), "This is what the mistake does with your settings.")
     return Finding(run)
+
+
+def _hint(setup: Setup, m: list[str], b: list[str]) -> str:
+    """Where nothing matches, the code may be right and the form filled in another way."""
+    settings = setup.settings
+
+    def is_right(m: list[str], b: list[str], units: str) -> bool:
+        matches = diagnose(setup.problem, setup.plan, m, b[0], units=units).matches
+        return any(match.name in NO_BUG for match in matches)
+
+    (other,) = UNITS.keys() - {settings.units}
+    if settings.scaling != "none" and is_right(m, b, other):
+        return f"Your result is right, in {UNITS[other]}. Choose that under “Your numbers are in”."
+    if len(m) == 1 and is_right(b, m, settings.units):
+        return "Your result is right, but m and b have changed places."
+    if settings.scaling == "standardize":
+        return (
+            "Nothing known gives these numbers. Check the settings, and how you standardised: the "
+            "app uses NumPy's std, with 1/n. In pandas, that is .std(ddof=0)."
+        )
+    return ""

@@ -6,17 +6,27 @@ from urllib.parse import parse_qs, urlencode
 
 import numpy as np
 
-from linreg_core import Forecast
+from linreg_core import Adam, Forecast, RMSProp
 from linreg_core.advice import round_down, tune_alpha
 from linreg_ui.links import read_query, write_query
-from linreg_ui.settings import MAX_RUNS, OPTIMIZER_NAMES, PLAIN, SCALINGS, Settings, parameters
-from linreg_ui.text import number
+from linreg_ui.settings import (
+    MAX_RUNS,
+    OPTIMIZER_NAMES,
+    PLAIN,
+    SCALINGS,
+    Chosen,
+    Settings,
+    parameters,
+)
+from linreg_ui.text import number, shorten
 from linreg_ui.tuning import Mend, Refusal, Setup
 
 # The loss is not among them: all runs of a race are measured by the same one.
 _PINNED = ("alpha", "epochs", "m0", "b0", "scaling", "shuffle", "seed", *PLAIN)
 # Updates that the stochastic run of the ready-made race may take.
 _QUICK_UPDATES = 90_000
+# Unless the visitor chose the epochs, each ready-made race is as long as its point needs.
+_EPOCHS = {"rates": 25, "optimizers": 300, "batches": 30, "scaling": 100}
 
 
 @dataclass(frozen=True)
@@ -31,15 +41,23 @@ class Entrant:
 class Race:
     lesson: str
     entrants: list[Entrant]
+    log_loss: bool = False
 
 
-def pin_text(settings: Settings) -> str:
+def pin_text(settings: Settings, name: str = "") -> str:
     """A run as one value of a link: the query of its settings that are not the default."""
     names = (*_PINNED, *parameters(settings.optimizer))
     changed = {
         n: getattr(settings, n) for n in names if getattr(settings, n) != getattr(Settings, n)
     }
-    return urlencode(write_query({"alpha": settings.alpha} | changed), doseq=True)
+    query = write_query({"alpha": settings.alpha} | changed)
+    return urlencode(query | {"name": [name] * bool(name)}, doseq=True)
+
+
+def race_defaults(chosen: Chosen) -> Chosen:
+    settings = Settings(**chosen)
+    ready_made = settings.view == "race" and settings.race in _EPOCHS
+    return {"epochs": _EPOCHS[settings.race]} if ready_made else {}
 
 
 def race_of(setup: Setup) -> Race:
@@ -49,12 +67,10 @@ def race_of(setup: Setup) -> Race:
 def _rates(setup: Setup) -> Race:
     plain = setup.changed(PLAIN)
     ahead = Forecast.of(plain.problem)
-    # Slower across the valley than the right rate is along it, so that zig-zagging is no short cut.
-    zigzag = 1 - max(0.0025, min(0.06, 0.25 / ahead.condition_number))
     shares = {
         "Too small": (0.01, 1),
         "Right": (0.45, 2),
-        "Zig-zag": (zigzag, 4),
+        "Zig-zag": (0.96, 2),
         "Diverging": (1.1, 2),
     }
     return Race(
@@ -68,14 +84,17 @@ def _rates(setup: Setup) -> Race:
 
 
 def _optimizers(setup: Setup) -> Race:
-    entrants = []
+    entrants, calm = [], setup.changed(PLAIN).suggested().settings.alpha
     for optimizer, name in OPTIMIZER_NAMES.items():
         one = setup.changed({**PLAIN, "optimizer": optimizer})
-        entrants.append(Entrant(name, one.changed({"alpha": tune_alpha(one.problem, one.plan)})))
+        adaptive = isinstance(one.plan.optimizer, Adam | RMSProp)
+        alpha = tune_alpha(one.problem, one.plan) if adaptive else calm
+        entrants.append(Entrant(name, one.changed({"alpha": alpha})))
     return Race(
-        "Each has its own α, from a short trial. Momentum builds up speed along a valley; "
-        "RMSProp and Adam size each parameter's step separately.",
+        "Momentum gains speed along a valley, but overshoots in a round bowl. "
+        "For RMSProp and Adam, α is a length of step, so they get their own.",
         entrants,
+        log_loss=True,
     )
 
 
@@ -95,13 +114,12 @@ def _batches(setup: Setup) -> Race:
         safe = round_down(0.5 * size / steepest) if size else plain.settings.alpha
         alpha = min(plain.settings.alpha, safe)
         entrants.append(Entrant(name, plain.changed({"batch": size, "alpha": alpha})))
-    cut = f" With {rows:,} rows, the race ends at epoch {epochs}." * (
-        epochs < setup.settings.epochs
-    )
-    return Race(
-        f"Smaller batches take more steps in each epoch, but noisier ones.{cut}",
-        entrants,
-    )
+    lesson = "Smaller batches take more steps in each epoch, but noisier ones."
+    if epochs < setup.settings.epochs:
+        lesson += f" With {rows:,} rows, the race ends at epoch {epochs}."
+    elif problem.bowl.floor < problem.close**2:
+        lesson += " Points on an exact line give little noise: try the Diabetes data."
+    return Race(lesson, entrants, log_loss=True)
 
 
 def _scalings(setup: Setup) -> Race:
@@ -114,6 +132,7 @@ def _scalings(setup: Setup) -> Race:
         "The same data and the same best line, each run at 40% of its own limit on α. "
         "The rounder its bowl, the sooner a run arrives.",
         entrants,
+        log_loss=True,
     )
 
 
@@ -128,6 +147,8 @@ def _own(setup: Setup) -> Race:
     if len(setups) < MAX_RUNS and pin_text(setup.settings) not in setup.settings.run:
         setups.append((setup, None))
     names = _names([one.settings for one, _ in setups])
+    for place, text in enumerate(setup.settings.run):
+        names[place] = shorten(parse_qs(text).get("name", [names[place]])[0], 60)
     return Race(
         f"Change the settings to try a run, and pin it to keep it. Up to {MAX_RUNS} can race.",
         [Entrant(name, one, pin) for name, (one, pin) in zip(names, setups, strict=True)],

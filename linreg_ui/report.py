@@ -17,8 +17,15 @@ _Scores = dict[str, float]
 
 
 def equation(target: str, names: Sequence[str], weights: Array, b: float) -> str:
-    terms = [f"{signed(weight)} × {name}" for name, weight in zip(names, weights, strict=True)]
+    terms = [
+        f"{signed(weight)} × {_term(name)}" for name, weight in zip(names, weights, strict=True)
+    ]
     return "\n    ".join([f"{target} = {number(b)}", *terms])
+
+
+def _term(name: str) -> str:
+    """A one-hot column, such as "sex = male", would break the equation without brackets."""
+    return f"[{name}]" if " = " in name else name
 
 
 def _scores(parts: Split, predicted: dict[str, Array]) -> _Scores:

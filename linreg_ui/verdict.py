@@ -93,7 +93,11 @@ def _observation(setup: Setup, status: Status) -> str:
 
 def _mend(setup: Setup, status: Status) -> Mend | None:
     if setup.is_plain:
-        return _mend_plain(setup, keep_alpha=status is Status.DESCENDING)
+        mend = _mend_plain(setup, keep_alpha=status is Status.DESCENDING)
+        if mend and status is Status.ZIGZAG:
+            # Without the overshoot it may well take more epochs, so say what is gained.
+            return Mend(mend.label.replace("Use", "No zig-zag:"), mend.changes)
+        return mend
     now = setup.settings
     if status is not Status.HOVERING:
         scaling = suggest_scaling(setup.base) if now.scaling == "none" else now.scaling

@@ -15,7 +15,7 @@ from linreg_ui.text import shorten
 
 # The three pages about one line share their settings. Each other page has its own.
 _SCOPES = dict.fromkeys(("fit", "step_by_step", "compare"), "line")
-_COLUMNS = ("x", "y", "target", "features", "squared", "logged", "across", "up", "predict")
+_COLUMNS = ("x", "y", "target", "features", "squared", "logged", "across", "up")
 
 
 @dataclass(eq=False)
@@ -24,7 +24,9 @@ class Choices:
 
     values: dict[str, Any] = field(default_factory=dict)
     typed: set[str] = field(default_factory=set)
-    data: str | None = None
+    data: tuple[str, str] | None = None
+    # The columns that were last chosen for each dataset's key.
+    columns: dict[str, dict[str, Any]] = field(default_factory=dict)
 
 
 @dataclass(eq=False)
@@ -90,14 +92,27 @@ class Visit:
         for name in set(TUNING) - choices.typed:
             choices.values.pop(name, None)
 
-    def meet(self, data_id: str) -> None:
-        """Forget the choices that were made for other data, except those that were typed."""
-        choices = self.choices()
-        if choices.data not in (None, data_id):
-            kept = choices.typed.difference(_COLUMNS)
-            choices.values = {name: choices.values[name] for name in kept & choices.values.keys()}
-            choices.typed, self.cue = kept, None
-        choices.data = data_id
+    def meet(self, dataset: Dataset, data_id: str) -> None:
+        """Forget the choices that were made for other data, except those that were typed.
+
+        Columns come back with their dataset, and outlast a corrected file that still has them.
+        """
+        choices, before = self.choices(), self.choices().data
+        choices.data = dataset.key, data_id
+        if before == choices.data:
+            return
+        chosen = {name: choices.values[name] for name in _COLUMNS if name in choices.values}
+        choices.columns.setdefault(before[0] if before else dataset.key, {}).update(chosen)
+        if before is None:
+            return
+        choices.typed -= {*_COLUMNS, "predict"}
+        choices.values = {name: v for name, v in choices.values.items() if name in choices.typed}
+        for name, value in choices.columns.get(dataset.key, {}).items():
+            if all(
+                column in dataset.frame for column in ([value] if isinstance(value, str) else value)
+            ):
+                choices.values[name] = value
+        self.cue, self.changed = None, True
 
 
 def visit() -> Visit:

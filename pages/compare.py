@@ -4,10 +4,12 @@ from functools import partial
 
 import streamlit as st
 
+from linreg_ui.races import race_defaults
 from linreg_ui.scenes.compare import compare_scene
 from linreg_ui.scenes.tracks import line_channels
 from linreg_ui.settings import COMPARISONS, RACES
 from linreg_ui.shell import enter_page
+from linreg_ui.visit import visit
 from linreg_ui.widgets.compare import adopt_button, hear_compare, pin_button
 from linreg_ui.widgets.data_source import choose_dataset
 from linreg_ui.widgets.descent import scaling_field
@@ -20,7 +22,8 @@ from linreg_ui.widgets.stage import Rungs, play
 enter_page()
 
 with st.sidebar:
-    study = choose_columns(choose_dataset(introduce=False))
+    dataset = choose_dataset(introduce=False)
+    study = choose_columns(dataset, race_defaults(visit().chosen))
     settings = study.settings
     radio_field("view", settings.view, COMPARISONS, label_visibility="collapsed")
     is_race, is_sweep = settings.view == "race", settings.view == "sweep"

@@ -5,7 +5,7 @@ channels of the frame on screen, on a canvas over a Plotly figure that stands st
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -112,6 +112,10 @@ class Panel:
     revision: str = ""
     gesture: Literal["", "start", "pick", "points", "hover"] = ""
     points: Editable | None = None
+
+    def opening_on(self, label: str) -> "Panel":
+        """The same panel with that view first."""
+        return replace(self, views=sorted(self.views, key=lambda view: view.label != label))
 
 
 @dataclass(frozen=True, eq=False)

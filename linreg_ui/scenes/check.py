@@ -34,7 +34,7 @@ def check_scene(work: Study | Model, finding: Finding) -> Scene:
         shifts = [-0.2, 0.2] if len(tracks) == 2 else [0.0]
         bars = [weight_bars(features, f"run{i}", i, shift) for i, shift in enumerate(shifts)]
         weights = weights_panel(problem, work.split.names, [right.theta[0]], bars)
-        key = markup.legend(("▬", "run0", "1, above"), ("▬", "run1", "2, below")) * (
+        key = markup.legend(("▬", "run0", "right"), ("▬", "run1", "mistaken (lower bar)")) * (
             len(tracks) == 2
         )
         panels = [

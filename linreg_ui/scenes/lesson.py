@@ -11,12 +11,12 @@ from linreg_ui import checking
 from linreg_ui.facts import Facts, fill_in, named, path_facts, run_facts
 from linreg_ui.links import read_query
 from linreg_ui.model import Model, model_of
-from linreg_ui.player.scene import Scene
+from linreg_ui.player.scene import Panel, Scene
 from linreg_ui.scenes import markup
 from linreg_ui.scenes.check import check_scene
 from linreg_ui.scenes.compare import compare_scene
 from linreg_ui.scenes.fit import fit_scene
-from linreg_ui.scenes.many import many_scene
+from linreg_ui.scenes.many import many_scene, model_readout
 from linreg_ui.scenes.steps import steps_scene
 from linreg_ui.settings import Chosen, Settings
 from linreg_ui.study import Study, study_of
@@ -57,14 +57,42 @@ def stage(lesson: Lesson, work: Study | Model, progress: Progress) -> tuple[Scen
 
 def lesson_scene(lesson: Lesson, work: Study | Model, answer: str, progress: Progress) -> Scene:
     scene, facts = stage(lesson, work, progress)
-    shown = " ".join(lesson.panels).split()
-    panels = [
-        panel if lesson.adjustable or panel.gesture == "hover" else replace(panel, gesture="")
-        for panel in scene.panels
-        if panel.id in shown
+    if lesson.panels:
+        by_id = {panel.id: panel for panel in scene.panels}
+        shown = [by_id[name] for name in dict.fromkeys(" ".join(lesson.panels).split())]
+        scene = replace(scene, panels=shown, areas=lesson.panels, rows="none")
+    return replace(
+        scene,
+        panels=[_for_lesson(panel, lesson, bool(answer)) for panel in scene.panels],
+        header=_readout(lesson, work, scene, bool(answer)),
+        card=_card(lesson, answer, facts),
+        paging=True,
+    )
+
+
+def _for_lesson(panel: Panel, lesson: Lesson, answered: bool) -> Panel:
+    if lesson.log_loss:
+        panel = panel.opening_on("Log")
+    if not lesson.adjustable and panel.gesture != "hover":
+        panel = replace(panel, gesture="")
+    if answered or panel.id not in ("fit", "loss"):
+        return panel
+    # The best line and the lowest loss would give the answer away.
+    views = [
+        replace(view, marks=[m for m in view.marks if m.color != "best"]) for view in panel.views
     ]
-    card = _card(lesson, answer, facts)
-    return replace(scene, panels=panels, areas=lesson.panels, rows="none", card=card, paging=True)
+    return replace(panel, views=views, legend="")
+
+
+def _readout(lesson: Lesson, work: Study | Model, scene: Scene, answered: bool) -> str:
+    """Less than the page shows: the card does the explaining."""
+    if lesson.page == "compare":
+        return ""
+    if lesson.page == "check_my_result":
+        return scene.header if answered else ""
+    if isinstance(work, Model):
+        return model_readout(work)
+    return markup.readout(markup.equation(), markup.figure("loss", "loss"))
 
 
 def turn_page(name: str, answer: str, direction: int) -> Chosen:

@@ -24,7 +24,7 @@ from linreg_ui.scenes.figures import (
     solid_layout,
     to_json,
 )
-from linreg_ui.scenes.panels import DASHED, frame_of, loss_panel, loss_trail
+from linreg_ui.scenes.panels import DASHED, loss_panel, loss_trail
 from linreg_ui.scenes.terrain import Terrain, path_mark, start_mark, surface_panel
 from linreg_ui.scenes.tracks import Frames, frames, light
 from linreg_ui.study import titled
@@ -64,17 +64,15 @@ def many_scene(model: Model, run: Run) -> Scene:
     problem, names = run.problem, model.split.names
     track = model_channels(model, frames(run))
     curves, keys = [loss_trail("train loss")], [("━", "model", "train")]
-    figures = [markup.figure("train loss", "loss", "model")]
     if model.split.test:
         curves.insert(0, replace(loss_trail("test loss", "test", "data"), dash=(2.5, 2)))
         keys.append(("╍", "data", "test"))
-        figures.append(markup.figure("test loss", "test", "data"))
     losses = [track[name] for name in ("loss", "test") if name in track]
     loss = loss_panel(problem, run.plan.epochs, losses, curves)
     panels = [
         weights_panel(problem, names, [run.theta[0]], [weight_bars(len(names))]),
         replace(loss, legend=markup.legend(*keys)),
-        _predictions_panel(model),
+        _predictions_panel(model, run),
         _surface_panel(model, run.theta[0]),
     ]
     areas = ["weights loss", "predictions surface"]
@@ -84,17 +82,22 @@ def many_scene(model: Model, run: Run) -> Scene:
             "weights weights weights loss loss loss",
             "predictions predictions plane plane surface surface",
         ]
-    k = len(names)
-    terms = {1: "w·x", 2: "w₁·x₁ + w₂·x₂"}.get(k, f"w₁·x₁ + … + w{k}·x{k}".translate(_LOWERED))
-    equation = f'<span class="de-equation">ŷ = {terms} + b</span>'
     return Scene(
         tracks=[track],
         panels=panels,
         areas=areas,
-        header=markup.readout(equation, *figures) + markup.verdict_line(verdict(model.setup, run)),
+        header=model_readout(model) + markup.verdict_line(verdict(model.setup, run)),
         alpha=run.plan.alpha,
         status=run.status,
     )
+
+
+def model_readout(model: Model) -> str:
+    k = len(model.split.names)
+    terms = {1: "w·x", 2: "w₁·x₁ + w₂·x₂"}.get(k, f"w₁·x₁ + … + w{k}·x{k}".translate(_LOWERED))
+    test = [markup.figure("test loss", "test", "data")] if model.split.test else []
+    equation = f'<span class="de-equation">ŷ = {terms} + b</span>'
+    return markup.readout(equation, markup.figure("train loss", "loss", "model"), *test)
 
 
 def weight_bars(features: int, color: str = "model", track: int = 0, shift: float = 0.0) -> Mark:
@@ -150,11 +153,14 @@ def _predicted(problem: Problem, x: Array) -> Moving:
     return reduce(add, (channel(f"w{i}") * shrink(column) for i, column in enumerate(columns)))
 
 
-def _predictions_panel(model: Model) -> Panel:
+def _predictions_panel(model: Model, run: Run) -> Panel:
     side, rows = list(model.split.sides.items())[-1]
     x, y = rows.problem.x[rows.shown], rows.problem.y[rows.shown]
     problem, target = model.setup.problem, model.settings.target
-    across, up = padded(y), frame_of(y, np.append(y, problem.best.predict(x)))[1]
+    across = padded(y)
+    # Room for the first predictions, unless that would flatten the last ones.
+    first = np.clip(run.predict(x, entry=0), *padded(across, 4))
+    up = padded(np.concatenate([y, problem.best.predict(x), first]))
     diagonal = Mark("line", [np.array(across), np.array(across)], color="best", dash=DASHED)
     dots = Mark(
         "dots",

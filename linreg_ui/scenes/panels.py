@@ -80,7 +80,7 @@ def loss_panel(
     floor = problem.bowl.floor
     first = max(max(float(loss[0]) for loss in losses), floor) or problem.spread**2
     highest = max(float(loss.max()) for loss in losses)
-    top = first * (3.0 if highest > 1.1 * first and len(losses) == 1 else 1.1)
+    top = first * (2.5 if highest > 1.5 * first else 1.1 if highest < 1.05 * first else 1.6)
     lowest = max(min(float(loss.min()) for loss in losses), problem.close**2 / 1e4)
     log_range = (
         math.log10(min(lowest, first)) - 0.25,

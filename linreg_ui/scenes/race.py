@@ -15,6 +15,7 @@ from linreg_ui.scenes.panels import fit_panel, frame_of, line_mark, loss_panel, 
 from linreg_ui.scenes.terrain import Terrain, map_panel, path_mark, start_mark
 from linreg_ui.scenes.tracks import frames, place_channels
 from linreg_ui.study import Cloud, Study
+from linreg_ui.text import markup as escaped
 from linreg_ui.text import number
 
 
@@ -53,11 +54,22 @@ def racing_panels(
     starts = [np.array([track["u"][0], track["v"][0]]) for track in tracks]
     lines = [line_mark(frame[0], f"run{i}", i, str(i + 1)) for i in numbered]
     paths = [path_mark("u", "v", color=f"run{i}", track=i, label=str(i + 1)) for i in numbered]
+    # The map makes room for each path, unless that runs away.
+    turns = [
+        np.array(
+            [
+                track[name][np.argmax(np.abs(track[name] - at))]
+                for name, at in zip("uv", space.optimum, strict=True)
+            ]
+        )
+        for track in tracks
+        if track["loss"].max() <= track["loss"][0]
+    ]
     return [
         fit_panel(cloud, frame, lines),
         racing_loss(space, tracks, names),
         map_panel(
-            Terrain.of_line(space, starts),
+            Terrain.of_line(space, starts + turns),
             [*(start_mark(*start) for start in starts), *paths[::-1]],
         ),
     ]
@@ -69,9 +81,15 @@ def race_scene(study: Study, race: Race, runs: Sequence[Run]) -> Scene:
         path = frames(run)
         tracks.append(place_channels(space, path.epoch, seen_from(space, run, path.theta)))
     names = [f"Run {i + 1}" for i in range(len(runs))]
+    fit, loss, terrain = racing_panels(study.cloud, space, tracks, names)
     return Scene(
         tracks=tracks,
-        panels=[*racing_panels(study.cloud, space, tracks, names), _results(study, race, runs)],
+        panels=[
+            fit,
+            loss.opening_on("Log") if race.log_loss else loss,
+            terrain,
+            _results(study, race, runs),
+        ],
         areas=["fit loss", "map table"],
         header=markup.remark(race.lesson),
         alpha=runs[0].plan.alpha,
@@ -87,13 +105,13 @@ def epochs_to_converge(run: Run) -> str:
     if run.plan.is_plain(len(run.problem.y)):
         needed = Forecast.of(run.problem).epochs_needed(run.plan.alpha, run.plan.m0, run.plan.b0)
         return "never" if needed is None else f"needs {number(needed)}"
-    return f"over {run.epoch[-1]:,}"
+    return "not yet"
 
 
 def _results(study: Study, race: Race, runs: Sequence[Run]) -> Panel:
     rows = []
     for i, (entrant, run) in enumerate(zip(race.entrants, runs, strict=True)):
-        name = f"{markup.badge(i)} {entrant.name}"
+        name = f"{markup.badge(i)} {escaped(entrant.name)}"
         if entrant.pin is not None:
             remove = {"choose": unpin(study.setup, entrant.pin).changes}
             name += " " + markup.button("✕", remove, describe=f"Remove run {i + 1}")

@@ -26,8 +26,8 @@ def shapes_race(setup: Setup) -> Race:
         one = setup.changed({**PLAIN, "scaling": scaling})
         entrants.append(Entrant(name, one.changed({"alpha": Forecast.of(one.problem).best_alpha})))
     return Race(
-        "The same data on equal axes, each run at its fastest α. Centring straightens the valley, "
-        "and standardising makes it round.",
+        "The same data on equal axes, each run at its fastest α. Centring takes the tilt out, "
+        "and standardising makes the bowl round.",
         entrants,
     )
 

@@ -26,6 +26,9 @@ def steps_scene(study: Study, run: Run) -> Scene:
     cloud, problem, symbols = study.cloud, run.problem, Symbols.of(study.settings)
     epochs = frames(run, whole_epochs=True)
     across, up = frame_of(cloud.x, cloud.y)
+    early = _early_steps(run)
+    heights = np.outer(run.m[early], [cloud.x.min(), cloud.x.max()]) + run.b[early, None]
+    up = padded([*up, *np.clip(heights, *padded(up, 1.5)).ravel()], 0.01)
     # The squares stand to the left of their points.
     across = padded(across, 0.15)[0], across[1]
     x, y = cloud.some(_SQUARES)
@@ -52,10 +55,15 @@ def steps_scene(study: Study, run: Run) -> Scene:
     )
 
 
+def _early_steps(run: Run) -> slice:
+    """The axes make room for these, so that an overshoot can be stepped through."""
+    return slice(max(1, int(np.sum(run.loss[:5] <= 8 * run.loss[0]))))
+
+
 def _slice_panel(run: Run, index: int, symbol: str) -> Panel:
     """The loss against one parameter, with the other held where it is in this epoch."""
     name, bowl = "uv"[index], run.problem.bowl
-    window = Terrain.of_line(run.problem, [run.theta[0]]).window
+    window = Terrain.of_line(run.problem, list(run.theta[_early_steps(run)])).window
     here, loss, slope = channel(name), channel("loss"), channel(f"g{name}")
     # The loss is quadratic, so its Taylor series around the current point is the whole curve.
     away = np.linspace(-2, 2, 161) * window.half[index]
@@ -68,7 +76,8 @@ def _slice_panel(run: Run, index: int, symbol: str) -> Panel:
         Mark("arrow", [here, loss], step, color="gradient", size=2.6),
         Mark("dots", [here, loss], size=6),
     ]
-    top = 1.7 * max(float(run.loss[0]), run.problem.spread**2)
+    highest = float(run.loss[_early_steps(run)].max())
+    top = max(1.7 * float(run.loss[0]), 1.25 * highest, run.problem.spread**2)
     layout = flat_layout(
         axis(symbol, window.interval(index), nticks=4),
         axis("", (-0.04 * top, top), exponentformat="B"),

@@ -32,8 +32,9 @@ def pin_button(study: Study) -> None:
 
 def adopt_button(study: Study) -> None:
     def adopt() -> None:
-        runs = [entrant.setup.settings for entrant in race_of(study.setup).entrants]
-        _keep([*study.settings.run, *map(pin_text, runs)][:MAX_RUNS])
+        runs = [pin_text(one.setup.settings, one.name) for one in race_of(study.setup).entrants]
+        _keep(list(dict.fromkeys([*study.settings.run, *runs]))[:MAX_RUNS])
+        visit().choose({"epochs": study.settings.epochs})
 
     help_text = "Pins these runs, so that you can add your own or remove some."
     st.button(

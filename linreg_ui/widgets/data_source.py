@@ -41,7 +41,7 @@ def choose_dataset(default: str = "six-points", introduce: bool = True) -> Datas
         raise Waiting(_HOW_TO_START.get(key, "Choose a dataset in the sidebar."))
     else:
         st.caption(f"Still showing: {markdown(current.dataset.title)}")
-    current.meet(current.data_id)
+    current.meet(current.dataset, current.data_id)
     if found and introduce and current.dataset.teaches:
         st.caption(current.dataset.teaches)
     return current.dataset

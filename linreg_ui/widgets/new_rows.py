@@ -5,14 +5,15 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from linreg_io import TableError
+from linreg_io import Table, TableError
 from linreg_io.csv_export import to_csv
 from linreg_io.features import Source
-from linreg_io.results import Outcome, with_predictions
+from linreg_io.results import Outcome, check_units, with_predictions
 from linreg_ui.imports import NEW_ROWS
 from linreg_ui.model import Model
 from linreg_ui.study import titled
 from linreg_ui.text import count, markdown, number
+from linreg_ui.visit import visit
 from linreg_ui.widgets.export import download
 from linreg_ui.widgets.preview import show_frame
 from linreg_ui.widgets.upload import own_table
@@ -27,7 +28,7 @@ def predict_new(model: Model, end: Outcome) -> None:
         st.caption("It needs the same column names as the features.")
         if reading := own_table(NEW_ROWS, st.container()):
             try:
-                _table(model, end, reading.table.frame, reading.table.notes)
+                _table(model, end, reading.table)
             except TableError as error:
                 st.error(markdown(str(error)))
 
@@ -50,22 +51,30 @@ def _typed(model: Model, end: Outcome) -> None:
 
 
 def _field(model: Model, source: Source) -> Any:
-    """Each field starts from the first training row."""
+    """Each field starts from the table's first value, and keeps what is typed."""
     label = markdown(titled(model.dataset, source.name))
-    example = model.dataset.frame[source.name].loc[model.split.train.lines[0]]
+    column = model.dataset.frame[source.name]
+    example = column.loc[column.first_valid_index()]
+    kept: dict[str, Any] = {
+        "key": f"new_{visit().data_id}_{source.name}",
+        "persist_state": "session",
+    }
     if source.categories:
-        return st.selectbox(label, source.categories)
+        return st.selectbox(label, source.categories, **kept)
     if source.origin is not None:
         bounds = pd.Timestamp("1700-01-01"), pd.Timestamp("2250-01-01")
-        return pd.Timestamp(st.date_input(label, min(max(example, bounds[0]), bounds[1]), *bounds))
-    return st.number_input(label, value=float(example), step=1.0, format="%g")
+        return pd.Timestamp(
+            st.date_input(label, min(max(example, bounds[0]), bounds[1]), *bounds, **kept)
+        )
+    return st.number_input(label, value=float(example), step=1.0, format="%g", **kept)
 
 
-def _table(model: Model, end: Outcome, frame: pd.DataFrame, notes: tuple[str, ...]) -> None:
-    result = with_predictions(end, model.split.encoder, frame)
+def _table(model: Model, end: Outcome, table: Table) -> None:
+    check_units(model.split.encoder, model.dataset.units, table.units)
+    result = with_predictions(end, model.split.encoder, table.frame)
     if failed := int(result.iloc[:, -2].isna().sum()):
         st.warning(f"No prediction for {count(failed, 'row')}. The column “note” says why.")
     show_frame(result[[*result.columns[-2:], *result.columns[:-2]]])
     download("Download the predictions", lambda: to_csv(result), "predictions.csv", "text/csv")
-    for note in notes:
+    for note in table.notes:
         st.caption(markdown(note))

@@ -41,6 +41,8 @@ def own_table(key: str, messages: DeltaGenerator) -> Reading | None:
         if len(outcome.sheets) > 1:
             sheets = {name: name for name in outcome.sheets}
             _option(entry, "sheet", "Sheet", sheets, understood, key)
+    if entry.good and key != "paste" and not st.session_state[key]:
+        status.caption(f"In use: {markdown(entry.good.source.name)}")
     return entry.good
 
 

@@ -209,3 +209,32 @@ def test_the_script_writes_numbers_as_python_does(visit, values):
         values,
     )
     assert written == [number(value) for value in values]
+
+
+@pytest.mark.parametrize(
+    ("label", "keys", "name", "value"),
+    [
+        ("Learning rate α", "0,025", "alpha", 0.025),
+        ("Initial m", "2,5", "m", 2.5),
+        ("Initial b", "-1,250,000", "b", -1250000),
+    ],
+)
+def test_a_typed_comma_is_a_decimal_mark_or_marks_thousands(visit, label, keys, name, value):
+    screen = visit()
+    screen.page.get_by_label(label, exact=True).select_text()
+    screen.page.keyboard.type(keys, delay=30)
+    screen.press("Enter").shows(**{name: value})
+
+
+def test_the_grid_takes_one_value_after_another(visit):
+    screen = visit("?dataset=points&alpha=0.02&epochs=3000&epoch=3000")
+    screen.page.get_by_text("Edit in a grid").click()
+    grid = screen.page.get_by_test_id("stDataFrame")
+    expect(grid.locator("canvas").first).to_be_visible()
+    screen.page.wait_for_timeout(1000)
+    grid.click(position={"x": grid.bounding_box()["width"] - 30, "y": 52})
+    y = Y.copy()
+    for row, value in enumerate([9, 8]):
+        screen.press(str(value)).page.wait_for_timeout(500)
+        y[row] = value
+        screen.press("Enter").until("m", f"Math.abs(v - {np.polyfit(X, y, 1)[0]}) < 1e-3")

@@ -57,7 +57,7 @@ def test_notation_and_convention_reach_the_board_the_derivation_and_the_code(app
 
 @pytest.mark.parametrize("key", BUILT_IN)
 def test_the_rates_race_shows_each_behaviour(key):
-    small, right, zigzag, diverging = runs_of(key, race="rates")
+    small, right, zigzag, diverging = runs_of(key, race="rates", epochs=25)
     assert diverging.status == "diverged"
     assert right.distance[-1] < min(small.distance[-1], zigzag.distance[-1])
     steps = np.diff(zigzag.theta[:6, 0])

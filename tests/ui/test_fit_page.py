@@ -188,7 +188,7 @@ def test_too_many_updates_are_refused_with_a_batch_that_fits(app):
 )
 def test_every_figure_is_valid_plotly(app, link, name):
     def revive(value):
-        return "red" if "$color" in value else value
+        return "red" if "$color" in value else value.get("$size", value)
 
     for panel in app(link, name).scene["panels"]:
         for view in panel["views"]:

@@ -76,6 +76,8 @@ def test_a_mistake_is_named_and_drawn_beside_the_right_path(app):
         ("alpha=0.1&epochs=5000&my_m=nan&my_b=nan", "limit"),
         ("my_m=two&my_b=1", "two"),
         ("my_m=280&my_b=-43,581", "two ways"),
+        ("my_m=0.6495&my_b=2.0819", "changed places"),
+        ("scaling=standardize&my_m=2.9627&my_b=6.9390", "right, in scaled units"),
     ],
 )
 def test_odd_results_get_words_and_no_traceback(app, link, words):
@@ -111,6 +113,8 @@ def test_the_tutorials_result_is_recognised(app, reference):
         ("m = 2.080", 1, ["2.080"]),
         ("np.float64(-1.5e-3)", 1, ["-1.5e-3"]),
         ("array([[1.5], [2.5]])", 2, ["1.5", "2.5"]),
+        ("array([6.9660], dtype=float32)", 1, ["6.9660"]),
+        ("m = 6.966, b = 14.250", 1, ["6.966", "14.250"]),
         ("1.5, 2.5", 2, ["1.5", "2.5"]),
         ("1.5,2.5", 2, ["1.5", "2.5"]),
         ("1,5; 2,5", 2, ["1.5", "2.5"]),

@@ -72,7 +72,7 @@ def test_a_newer_link_says_so(app):
 def test_a_link_without_its_data_says_so_and_keeps_its_settings_for_the_upload(app):
     page = app("v=1&dataset=upload&alpha=0.02&epochs=7&scaling=none&x=b&y=a")
     assert "The data is missing" in page.text
-    page.upload("a,b\n1,2\n2,4\n3,7\n")
+    page.upload("wrong,file\n1,2\n3,5\n").upload("a,b\n1,2\n2,4\n3,7\n")
     assert (page.scene["alpha"], page.track["epoch"][-1]) == (0.02, 7)
     assert page.widget("selectbox", "x").value == "b"
 

@@ -7,7 +7,7 @@ from sklearn.model_selection import train_test_split
 
 from linreg_io import TableError, real_estate
 from linreg_io.datasets import load
-from linreg_io.results import Outcome, with_predictions
+from linreg_io.results import Outcome, check_units, with_predictions
 from linreg_ui.model import model_of
 
 
@@ -119,3 +119,10 @@ def test_new_rows_get_a_prediction_or_a_reason():
     assert result["predicted body mass"][0] == approx(exact.predict([[200, 1]])[0], rel=1e-6)
     assert result["predicted body mass"][1:].isna().all()
     assert [bool(note) for note in result["note"]] == [False, True, True]
+
+
+def test_new_rows_in_another_unit_are_refused():
+    encoder = model_of(load("penguins"), {}).split.encoder
+    check_units(encoder, {"bill depth": "mm"}, {"Bill depth": "mm", "other": "kg"})
+    with pytest.raises(TableError, match="in cm here"):
+        check_units(encoder, {"bill depth": "mm"}, {"Bill depth": "cm"})

@@ -137,3 +137,23 @@ def test_one_drag_is_one_step_of_undo():
         heights.append(drawing.points[1, 1])
         drawing.undo()
     assert heights == [6, 4, 2, 2]
+
+
+def test_chosen_columns_outlast_a_corrected_file_and_a_detour(app):
+    page = app("dataset=upload").upload("a,b,c\n1,5,2\n2,3,4\n4,9,7\n").select("x", "b")
+    assert page.upload("a,b,c\n1,5,2\n2,3,4\n4,8,7\n").widget("selectbox", "x").value == "b"
+    page.click("Edit points").select("Dataset", "upload")
+    assert page.widget("selectbox", "x").value == "b"
+    assert page.upload("p,q\n1,2\n2,5\n").widget("selectbox", "x").value == "p"
+    assert not page.at.warning
+
+
+def test_a_mostly_empty_column_is_no_default(app):
+    rows = "".join(f"{i * i},{2 * i * i + 1},{i if i < 2 else ''}\n" for i in range(12))
+    page = app("dataset=upload").upload("hours,score,bonus\n" + rows)
+    assert page.line == approx((2, 1), rel=1e-4)
+    assert page.go("many_features").widget("multiselect", "From").value == ["hours"]
+
+
+def test_a_reload_says_that_the_drawing_is_gone(app):
+    assert "starts from the six points" in app("dataset=points").text

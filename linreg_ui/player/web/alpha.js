@@ -9,6 +9,8 @@ import { number } from "./text.js";
 /** @type {{latest: Ladder | null}} It arrives on its own, after the scene that it belongs to. */
 export const ladders = { latest: null };
 
+const MEANINGS = { best: "is the fastest in the long run", limit: "and above diverges" };
+
 export class AlphaSlider {
   /** @type {Slider | null} */
   #slider = null;
@@ -86,7 +88,7 @@ export class AlphaSlider {
       this[mark].hidden = value === null;
       if (value === null) continue;
       this[mark].style.setProperty("--at", String(share(value)));
-      this[mark].title = `α = ${number(value)}`;
+      this[mark].title = `α = ${number(value)} ${MEANINGS[mark]}`;
     }
     if (this.held) return;
     const gaps = Array.from(alphas, (rung) => Math.abs(Math.log(rung / alpha)));

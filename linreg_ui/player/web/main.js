@@ -1,8 +1,11 @@
 // Connects the player to Streamlit. Streamlit calls `render` again whenever the data changes.
 
 import { ladders } from "./alpha.js";
+import { acceptCommas } from "./commas.js";
 import { Player } from "./player.js";
 import { unpack } from "./unpack.js";
+
+acceptCommas();
 
 /** @type {Player | null} A page has one player. */
 let player = null;

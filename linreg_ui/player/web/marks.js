@@ -166,19 +166,18 @@ const KINDS = {
     if (!part) return;
     const [from, to] = part.map((point) => pixel(stage, point));
     const length = Math.hypot(to[0] - from[0], to[1] - from[1]);
-    if (!(length > 0.002)) return;
-    // A step too short to see is stretched, and dotted to say so.
-    const drawn = Math.max(length, 2.2 * look.size);
-    if (drawn > length) context.setLineDash([0.1, 1.8 * context.lineWidth]);
+    if (!(length > 0.01)) return;
     /** @param {number} reach */
     const along = (reach) =>
       from.map((value, axis) => value + (reach / length) * (to[axis] - value));
-    const [x, y] = along(drawn - 0.6 * look.size);
+    // A step that would end under the dot shows only its direction, on the dot's rim.
+    if (length < look.size) return arrowhead(stage, from, along(look.size), 0.55 * look.size);
+    const [x, y] = along(length - 0.6 * look.size);
     context.beginPath();
     context.moveTo(from[0], from[1]);
     context.lineTo(x, y);
     context.stroke();
-    arrowhead(stage, from, along(drawn), 0.85 * look.size);
+    arrowhead(stage, from, to, 0.85 * look.size);
   },
 
   squares(stage, mark, moment) {
