@@ -82,6 +82,8 @@ def loss_panel(
     highest = max(float(loss.max()) for loss in losses)
     top = first * (2.5 if highest > 1.5 * first else 1.1 if highest < 1.05 * first else 1.6)
     lowest = max(min(float(loss.min()) for loss in losses), problem.close**2 / 1e4)
+    if floor > lowest / 100:
+        lowest = min(lowest, floor)
     log_range = (
         math.log10(min(lowest, first)) - 0.25,
         math.log10(min(max(highest, first), first * 1e4)) + 0.25,

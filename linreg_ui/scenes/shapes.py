@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from linreg_core import Forecast, Run
+from linreg_core.advice import round_down
 from linreg_core.surface import Window
 from linreg_ui.player.scene import Panel, Scene
 from linreg_ui.races import Entrant, Race
@@ -24,9 +25,12 @@ def shapes_race(setup: Setup) -> Race:
     entrants = []
     for scaling, name in _SHAPES.items():
         one = setup.changed({**PLAIN, "scaling": scaling})
-        entrants.append(Entrant(name, one.changed({"alpha": Forecast.of(one.problem).best_alpha})))
+        ahead = Forecast.of(one.problem)
+        # In a ravine the fastest α is so near the limit that the zig-zag never seems to fade.
+        alpha = round_down(min(ahead.best_alpha, 0.96 * ahead.alpha_limit), digits=3)
+        entrants.append(Entrant(name, one.changed({"alpha": alpha})))
     return Race(
-        "The same data on equal axes, each run at its fastest α. Centring takes the tilt out, "
+        "The same data on equal axes, each run at a fast α. Centring takes the tilt out, "
         "and standardising makes the bowl round.",
         entrants,
     )
@@ -52,7 +56,7 @@ def shapes_scene(race: Race, runs: Sequence[Run]) -> Scene:
             number(run.plan.alpha),
         ]
         rows.append([entrant.name, *figures, epochs_to_converge(run), markup.slot("loss", track=i)])
-    head = ["scaling", "condition number", "fastest α", "epochs to converge", "loss now"]
+    head = ["scaling", "condition number", "α", "epochs to converge", "loss now"]
     note = markup.muted("the condition number is the steepest curvature over the gentlest")
     table = Panel(
         "table", f"How round is the bowl? {note}", html=markup.table(head, rows, left=1, fixed=True)

@@ -61,7 +61,7 @@ class Terrain:
 def path_mark(*channels: str, color: str = "model", track: int = 0, label: str = "") -> Mark:
     """Thin and a little transparent, so that a dense zig-zag hides nothing under it."""
     at = [channel(name) for name in channels]
-    return Mark("trail", at, color=color, size=1.7, opacity=0.65, track=track, label=label)
+    return Mark("trail", at, color=color, size=1.9, opacity=0.75, track=track, label=label)
 
 
 def start_mark(*start: float) -> Mark:

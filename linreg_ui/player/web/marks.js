@@ -8,6 +8,7 @@ import { number } from "./text.js";
  * @property {CanvasRenderingContext2D} context
  * @property {Projection} projection
  * @property {Look} look
+ * @property {[number[], Mark][]} heads Drawn last, so that no line runs through them.
  * @property {boolean} ahead Also show, faintly, where each trail will go.
  */
 
@@ -75,7 +76,6 @@ function head(stage, point, label) {
   context.beginPath();
   circle(context, [x, y], (label ? 0.62 : 0.45) * look.size);
   context.fill();
-  context.setLineDash([]);
   context.lineWidth = look.size / 9;
   context.strokeStyle = context.fillStyle = look.color("paper");
   context.stroke();
@@ -126,7 +126,7 @@ const KINDS = {
     }
     context.fill();
 
-    if (inside(now)) return head(stage, now, mark.label);
+    if (inside(now)) return void stage.heads.push([now, mark]);
     const crossings = tail.slice(1).map((next, i) => clip(tail[i], next));
     const way = crossings.findLast(Boolean) ?? clip([0.5, 0.5, projection.flat ? 0 : 0.5], now);
     if (way) arrowhead(stage, pixel(stage, way[0]), pixel(stage, way[1]), 1.3 * stage.look.size);
@@ -141,11 +141,10 @@ const KINDS = {
     if (!visible) return;
     // Labels are staggered along their lines, which often lie on top of each other.
     const share = 0.95 - 0.06 * mark.track;
-    head(
-      stage,
+    stage.heads.push([
       visible[0].map((from, axis) => from + share * (visible[1][axis] - from)),
-      mark.label,
-    );
+      mark,
+    ]);
   },
 
   segments({ context, projection }, mark, moment) {
@@ -237,4 +236,8 @@ export function drawMarks(stage, marks, moments) {
   }
   context.globalAlpha = 1;
   context.setLineDash([]);
+  for (const [point, { color, label }] of stage.heads) {
+    context.fillStyle = look.color(color);
+    head(stage, point, label);
+  }
 }

@@ -146,7 +146,7 @@ export class Panel {
     context.setTransform(width / this.size[0], 0, 0, height / this.size[1], 0, 0);
     context.clearRect(0, 0, this.size[0], this.size[1]);
     drawMarks(
-      { context, projection, look, ahead: ahead || !!this.pointer.hover },
+      { context, projection, look, heads: [], ahead: ahead || !!this.pointer.hover },
       this.view.marks,
       moments,
     );
