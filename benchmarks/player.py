@@ -61,11 +61,11 @@ def print_animation(tab: Tab) -> None:
     print_plays("the same as Plotly animation frames", tab, lambda: tab.during(script, press), "–")
 
 
-def use_preset(tab: Tab) -> float:
+def use_preset(tab: Tab, read: str = shown("player.dataset.alpha")) -> float:
     tab.upload(REAL_ESTATE)
     tab.rest()
     button = tab.page.get_by_role("button", name="Use the textbook set-up")
-    return tab.response("click", shown("player.dataset.alpha"), button.click)
+    return tab.response("click", read, button.click)
 
 
 def frame_rates(browser: Browser, app: str, baseline: str) -> None:
@@ -129,11 +129,16 @@ def gestures(browser: Browser, app: str) -> None:
     if not REAL_ESTATE.exists():
         print_row("Real estate preset: not measured, the table is missing", "–", "–", "250 ms")
         return
-    clicks = []
-    for _ in range(PLAYS):
-        with open_tab(browser, f"{app}/many_features?dataset=upload") as tab:
-            clicks.append(use_preset(tab))
-    print_times("Real estate preset", clicks, "250 ms")
+    moments = {
+        "figures and flat panels": "document.querySelector('[data-testid=player]').dataset.alpha",
+        "with the 3D surface": shown("player.dataset.alpha"),
+    }
+    for moment, read in moments.items():
+        clicks = []
+        for _ in range(REPEATS):
+            with open_tab(browser, f"{app}/many_features?dataset=upload") as tab:
+                clicks.append(use_preset(tab, read))
+        print_times(f"Real estate preset, {moment}", clicks, "250 ms")
 
 
 def main() -> None:

@@ -51,14 +51,17 @@ def _yardsticks(parts: Split) -> dict[str, _Scores]:
     }
 
 
-def score_table(model: Model, end: Outcome) -> pd.DataFrame:
-    """One row for each way to predict. A diverged run has no figures worth showing."""
+def score_table(model: Model, end: Outcome) -> str:
+    """Markdown, with one row for each way to predict. A diverged run has no figures worth showing."""
     parts = model.split
     rows = memo(parts, "yardsticks", None, lambda: _yardsticks(parts))
     if end.status is not Status.DIVERGED:
         ours = {side: end.predict(side_rows.problem.x) for side, side_rows in parts.sides.items()}
         rows = {"Gradient descent": _scores(parts, ours), **rows}
-    return pd.DataFrame(rows).T
+    columns = list(next(iter(rows.values())))
+    lines = [["model", *columns], [":--", *["--:"] * len(columns)]]
+    lines += [[name, *map(score_text, scores.values())] for name, scores in rows.items()]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
 def score_text(value: float) -> str:

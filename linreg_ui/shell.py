@@ -8,6 +8,7 @@ from threadpoolctl import threadpool_limits
 from linreg_io import TableError
 from linreg_io.datasets import ROOT
 from linreg_ui.address import read_address, write_address
+from linreg_ui.player.component import fetch_script
 from linreg_ui.text import markdown
 from linreg_ui.tuning import Refusal
 from linreg_ui.visit import visit
@@ -38,6 +39,8 @@ def run_app() -> None:
         for name, title in PAGES.items()
     ]
     page = st.navigation(pages, position="top")
+    with st.sidebar:
+        fetch_script()
     st.html(_HERE / "app.css")
     reserve_places()
 

@@ -13,7 +13,7 @@ from linreg_ui.widgets.data_source import choose_dataset
 from linreg_ui.widgets.descent import loss_field
 from linreg_ui.widgets.fields import radio_field
 from linreg_ui.widgets.fit import line_cue
-from linreg_ui.widgets.layout import below
+from linreg_ui.widgets.layout import below, folded
 from linreg_ui.widgets.line import choose_columns, line_settings
 from linreg_ui.widgets.outputs import line_outputs
 from linreg_ui.widgets.stage import Rungs, play
@@ -35,7 +35,5 @@ play(
 line_outputs(study)
 
 with below():
-    with st.expander("Where the gradients come from: the chain rule"):
-        theory.derivation(study.settings)
-    with st.expander("The same step as code"):
-        theory.code(study.settings)
+    folded("Where the gradients come from: the chain rule", theory.derivation, study.settings)
+    folded("The same step as code", theory.code, study.settings)

@@ -23,6 +23,11 @@ def _component() -> ComponentRenderer:
     return st.components.v2.component("descent_player", js=loader, isolate_styles=False)
 
 
+def fetch_script() -> None:
+    """Let the browser fetch Plotly and the player while the rest of the page is on its way."""
+    _component()(key="script")
+
+
 def mount(
     key: str, data: bytes | Mapping[str, Any], on_gesture: Callable[[Gesture], None] | None = None
 ) -> None:

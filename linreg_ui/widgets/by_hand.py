@@ -14,6 +14,7 @@ from linreg_ui.settings import TUNING
 from linreg_ui.study import Study, study_of
 from linreg_ui.tuning import Refusal
 from linreg_ui.visit import visit
+from linreg_ui.widgets.layout import folded
 
 _RELOADED = (
     "The address holds no points, so this drawing starts from the six points. "
@@ -58,10 +59,7 @@ def drawing_tools() -> Drawing:
         if reloaded:
             visit().notices.append(_RELOADED)
     undo, clear = st.columns(2)
-    grid = st.expander("Edit in a grid", key="grid_open", on_change="rerun")
-    if grid.open:
-        with grid:
-            _grid(drawing)
+    folded("Edit in a grid", _grid, drawing)
     undo.button(
         "Undo",
         icon=":material/undo:",

@@ -2,12 +2,14 @@
 
 import time
 from collections.abc import Callable
+from typing import TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from linreg_core.descent import Progress
 
+T = TypeVar("T")
 _QUIET_SECONDS = 0.25
 
 
@@ -39,6 +41,14 @@ def top() -> DeltaGenerator:
 def below() -> DeltaGenerator:
     """Under the player, which leaves room for a first glimpse of it."""
     return st.container(key="below", gap="small")
+
+
+def folded(label: str, show: Callable[[T], None], subject: T) -> None:
+    """An expander whose content is neither run nor sent while it is closed."""
+    expander = st.expander(label, key=label, on_change="rerun")
+    if expander.open:
+        with expander:
+            show(subject)
 
 
 class ProgressBar:

@@ -13,14 +13,14 @@ from linreg_io.datasets import Dataset
 from linreg_ui.memo import memo
 from linreg_ui.player.component import Gesture
 from linreg_ui.scenes.terrain import Terrain
-from linreg_ui.settings import Chosen
+from linreg_ui.settings import Chosen, Settings
 from linreg_ui.study import Study, study_of
 from linreg_ui.text import shorten
 from linreg_ui.visit import visit
 from linreg_ui.widgets import descent
 from linreg_ui.widgets.by_hand import edit_button, hear_edit
 from linreg_ui.widgets.fields import choice_field
-from linreg_ui.widgets.layout import Waiting
+from linreg_ui.widgets.layout import Waiting, folded
 from linreg_ui.widgets.preview import preview_button
 
 
@@ -59,14 +59,15 @@ def line_settings(study: Study, with_loss: bool = True) -> None:
     settings = study.settings
     descent.main_settings(settings, partial(_random_start, study))
     descent.scaling_note(settings)
-    more = st.expander("More", key="more", on_change="rerun")
-    if more.open:
-        with more:
-            descent.scaling_field(settings)
-            if with_loss:
-                descent.loss_field(settings)
-            descent.method_settings(settings)
-            descent.typed_note()
+
+    def more(settings: Settings) -> None:
+        descent.scaling_field(settings)
+        if with_loss:
+            descent.loss_field(settings)
+        descent.method_settings(settings)
+        descent.typed_note()
+
+    folded("More", more, settings)
 
 
 def hear_line(study: Study, gesture: Gesture) -> None:

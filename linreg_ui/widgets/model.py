@@ -20,6 +20,7 @@ from linreg_ui.text import shorten
 from linreg_ui.visit import visit
 from linreg_ui.widgets import descent
 from linreg_ui.widgets.fields import choice_field, list_field, number_row
+from linreg_ui.widgets.layout import folded
 from linreg_ui.widgets.line import known_column
 from linreg_ui.widgets.preview import preview_button
 from linreg_ui.widgets.stage import Rungs, play
@@ -84,19 +85,20 @@ def _design_fields(design: Design, inputs: list[str], numbers: list[str]) -> Non
 
 
 def model_settings(model: Model) -> None:
-    settings, names = model.settings, model.split.names
-    descent.main_settings(settings)
-    descent.scaling_field(settings)
-    more = st.expander("More", key="more", on_change="rerun")
-    if more.open:
-        with more:
-            if len(names) > 2:
-                st.caption("The two weights of the loss surface")
-                for name, place in zip(("across", "up"), model.pair, strict=True):
-                    choice_field(name, names[place], names)
-            descent.loss_field(settings)
-            descent.method_settings(settings)
-            descent.typed_note()
+    descent.main_settings(model.settings)
+    descent.scaling_field(model.settings)
+    folded("More", _more, model)
+
+
+def _more(model: Model) -> None:
+    names = model.split.names
+    if len(names) > 2:
+        st.caption("The two weights of the loss surface")
+        for name, place in zip(("across", "up"), model.pair, strict=True):
+            choice_field(name, names[place], names)
+    descent.loss_field(model.settings)
+    descent.method_settings(model.settings)
+    descent.typed_note()
 
 
 def play_model(model: Model) -> None:

@@ -10,7 +10,7 @@ from linreg_core import Status
 from linreg_io.csv_export import to_csv
 from linreg_io.results import Outcome
 from linreg_ui.model import Model
-from linreg_ui.report import equation, error_source, row_table, score_table, score_text
+from linreg_ui.report import equation, error_source, row_table, score_table
 from linreg_ui.study import sample
 from linreg_ui.text import count, markdown
 from linreg_ui.widgets.export import download
@@ -46,13 +46,13 @@ def _result(model: Model, end: Outcome) -> None:
         original, scaled = st.columns(2)
         m, b = end.problem.scaler.to_line(end.theta)
         original.markdown("**In the data's own units**")
-        original.code(equation(target, names, m, float(b)), language=None)
+        original.text(equation(target, names, m, float(b)))
         if end.problem.scaling != "none":
             scaled.markdown("**For the scaled features**")
-            scaled.code(equation(target, names, end.theta[:-1], end.theta[-1]), language=None)
+            scaled.text(equation(target, names, end.theta[:-1], end.theta[-1]))
     for note in model.split.notes:
         st.caption(markdown(note))
-    scores.table(score_table(model, end).map(score_text))
+    scores.markdown(score_table(model, end))
     scores.caption(
         "MSE is the mean squared error, RMSE its root and MAE the mean absolute error. R² is 1 for "
         "a perfect model and 0 for the mean. The test rows took no part in training or scaling."

@@ -61,6 +61,11 @@ class App:
         self.at.file_uploader[0].set_value((name, content, "text/csv"))
         return self.run()
 
+    def unfold(self, *labels):
+        for label in labels:
+            self.at.session_state[label] = True
+        return self.run()
+
     def go(self, page):
         self.at.switch_page(f"pages/{page}.py")
         self.at.query_params.clear()

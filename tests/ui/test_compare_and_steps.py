@@ -49,6 +49,7 @@ def test_the_blackboards_sums_are_over_all_rows_and_its_update_leads_to_the_next
 
 def test_notation_and_convention_reach_the_board_the_derivation_and_the_code(app):
     page = app("notation=theta&loss=half_mse", "step_by_step")
+    page.unfold(*(folded.label for folded in page.at.main.expander))
     assert "∂L/∂θ₁ = (1/n)" in page.scene["panels"][0]["html"]
     assert r"\frac{1}{2n}" in page.at.latex[0].value
     assert all("theta1" in code.value for code in page.at.code)

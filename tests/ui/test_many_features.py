@@ -12,7 +12,9 @@ from linreg_ui.model import model_of
 
 
 def scores(page):
-    return page.at.table[0].value
+    (text,) = [element.value for element in page.at.markdown if "train MSE" in element.value]
+    head, _, *rows = (line[2:-2].split(" | ") for line in text.splitlines())
+    return pd.DataFrame(rows, columns=head).set_index("model")
 
 
 def table(**columns):

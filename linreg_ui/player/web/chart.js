@@ -25,6 +25,11 @@ export class Chart {
     this.plot = /** @type {any} */ (plot);
   }
 
+  /** @param {PanelSpec} spec @param {View} view */
+  shows(spec, view) {
+    return this.failed || (spec.traces === this.#drawn[0] && view.layout === this.#drawn[1]);
+  }
+
   /** @param {PanelSpec} spec @param {View} view @param {Look} look @param {number[]} size
    * @returns {boolean} Whether it had to be redrawn. */
   update(spec, view, look, [width, height]) {

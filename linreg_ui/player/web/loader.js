@@ -13,12 +13,23 @@ const load = (tag, properties) =>
     ),
   );
 
+/** Chrome compiles a bare `(function(){…})()` in the background. Inside the two arrow functions
+ * that Plotly wraps itself in, the page waits a quarter of a second longer. */
+async function loadPlotly() {
+  const source = await (await fetch(`${PLOTLY}/plotly.min.js`)).text();
+  const body = source.slice(source.indexOf("(()=>{") + 6, source.lastIndexOf("return Plotly;"));
+  const script = new Blob(['"use strict";var Plotly=(function(){', body], {
+    type: "text/javascript",
+  });
+  await load("script", { src: URL.createObjectURL(script) });
+}
+
 /** @param {Parameters<typeof import("./main.js").render>[0]} component */
 export default function (component) {
   const page = /** @type {{descentPlayer?: Promise<typeof import("./main.js")>}} */ (globalThis);
   const ready = (page.descentPlayer ??= Promise.all([
     import(`${PLAYER}/main.js`),
-    load("script", { src: `${PLOTLY}/plotly.min.js` }),
+    loadPlotly(),
     load("link", { rel: "stylesheet", href: `${PLAYER}/player.css` }),
   ]).then(([main]) => main));
   const { parentElement } = component;

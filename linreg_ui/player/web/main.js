@@ -14,6 +14,7 @@ let player = null;
 export async function render({ data, parentElement, setTriggerValue }) {
   /** @type {Send} */
   const send = (gesture) => setTriggerValue("gesture", gesture);
+  if (!data) return;
   if (data.ask) return (await import("./remote.js")).remote(parentElement, player, data, send);
   const message = unpack(data);
   if (message.kind === "ladder") return void (ladders.latest = message);

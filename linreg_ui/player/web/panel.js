@@ -64,9 +64,9 @@ export class Panel {
     return this.root.dataset.kind === "solid";
   }
 
-  /** Is the chart still to be drawn for the first time? */
+  /** Is the chart of this scene still to be drawn? */
   get waiting() {
-    return !!this.view && !!this.size[0] && !this.projection && !this.chart.failed;
+    return !!this.view && !!this.size[0] && !this.chart.shows(this.spec, this.view);
   }
 
   measure() {
@@ -137,7 +137,7 @@ export class Panel {
   draw(moments, look, ahead) {
     const { canvas, context, projection } = this;
     this.dirty = false;
-    if (!projection || !this.view || !this.size[0]) return;
+    if (!projection || !this.view || !this.size[0] || this.waiting) return;
     const [width, height] = this.size.map((side) =>
       Math.round(side * Math.max(this.sharpness, devicePixelRatio)),
     );

@@ -28,6 +28,7 @@ export class Player {
   #drawn = null;
   #request = 0;
   #then = 0;
+  /** Frames since the scene arrived. */
   #frames = 0;
   #life = new AbortController();
 
@@ -64,6 +65,7 @@ export class Player {
   show(scene) {
     const newCue = scene.cue.id !== this.scene?.cue.id;
     this.scene = scene;
+    this.#frames = 0;
     if (!this.controls.alpha.held) this.#preview = null;
     fill(this.card, scene.card);
     this.grid.style.setProperty("--areas", scene.areas.map((row) => `"${row}"`).join(" "));
@@ -164,8 +166,8 @@ export class Player {
     const { scene, timeline, look } = this;
     if (!scene) return;
     const panels = [...this.panels.values()];
-    // WebGL is slow to start, so the flat panels reach the screen first.
-    for (const panel of panels) if (!panel.solid || this.#frames > 2) panel.refresh(look);
+    // A 3D figure is slow to build, so the flat panels reach the screen first.
+    for (const panel of panels) if (!panel.solid || this.#frames > 1) panel.refresh(look);
     const ready = !panels.some((panel) => panel.waiting);
     const state = [
       timeline.epoch,
