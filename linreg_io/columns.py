@@ -142,7 +142,9 @@ def pick_points(frame: pd.DataFrame, x: str, y: str) -> Points:
     keep, left_out = sift(frame.index, faults)
     if not keep.any():
         raise TableError(f"No row has a value for both “{x}” and “{y}”. Choose other columns.")
-    return Points(xs[keep], ys[keep], x, y, origin, left_out)
+    if len(left_out):
+        xs, ys = xs[keep], ys[keep]
+    return Points(xs, ys, x, y, origin, left_out)
 
 
 def column_named(frame: pd.DataFrame, name: str) -> pd.Series:
@@ -165,6 +167,8 @@ def first_date(column: pd.Series) -> pd.Timestamp | None:
 
 def as_numbers(column: pd.Series, origin: pd.Timestamp | None = None) -> Floats:
     """A column as floats with NaN for gaps. Dates become days since `origin`."""
+    if column.dtype == np.float64:
+        return column.to_numpy()
     if origin is not None:
         column = (column - origin) / np.timedelta64(1, "D")
     return np.where(column.isna(), np.nan, column.to_numpy(dtype=np.float64))

@@ -52,7 +52,7 @@ def _yardsticks(parts: Split) -> dict[str, _Scores]:
 
 
 def score_table(model: Model, end: Outcome) -> str:
-    """Markdown, with one row for each way to predict. A diverged run has no figures worth showing."""
+    """Markdown, with a row for each way to predict. A diverged run has no figures to show."""
     parts = model.split
     rows = memo(parts, "yardsticks", None, lambda: _yardsticks(parts))
     if end.status is not Status.DIVERGED:

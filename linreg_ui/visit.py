@@ -8,6 +8,7 @@ import streamlit as st
 
 from linreg_io.datasets import Dataset
 from linreg_ui.drawing import Drawing
+from linreg_ui.housekeeping import collect_soon
 from linreg_ui.imports import Import
 from linreg_ui.player.scene import Cue
 from linreg_ui.settings import RULES, SHARED, TUNING, Chosen
@@ -118,5 +119,6 @@ class Visit:
 def visit() -> Visit:
     if "visit" not in st.session_state:
         st.session_state["visit"] = Visit()
+        collect_soon()
     current: Visit = st.session_state["visit"]
     return current
