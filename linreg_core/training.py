@@ -13,6 +13,7 @@ from linreg_core.formulas import predict
 from linreg_core.optimizers import Optimizer, as_optimizer
 from linreg_core.plan import Plan
 from linreg_core.problem import Problem
+from linreg_core.relay import relay, suits_relay
 from linreg_core.status import Status, judge
 
 MAX_UPDATES = 10_000_000
@@ -99,9 +100,11 @@ def train(
 
 
 def follow(problem: Problem, plan: Plan, progress: Progress | None = None) -> Run:
-    """Follow a plan on a problem. `progress` hears the share done, and may raise to give up."""
+    """Follow a plan on a problem. In slow work, `progress` hears the share done and may raise."""
     batches = _batches(problem, plan)
     keep = np.arange(plan.epochs + 1) * batches
+    if suits_relay(problem, plan):
+        return _run(problem, plan, keep, relay(problem, plan))
     if batches > 1:
         keep = np.union1d(keep, thin(keep[-1], INNER_STEPS))
     alpha = np.array(plan.alpha, dtype=float)

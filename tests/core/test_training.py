@@ -79,7 +79,7 @@ def test_tolerance_stops_at_the_first_epoch_with_a_short_gradient(six, tolerance
 
 
 def test_progress_rises_to_one_and_can_stop_the_run(six):
-    problem, plan, heard = Problem.of(*six), Plan(epochs=2000), []
+    problem, plan, heard = Problem.of(*six), Plan(epochs=2000, batch_size=3), []
     follow(problem, plan, heard.append)
     assert len(heard) > 1 and heard == sorted(heard) and heard[-1] == 1
 
