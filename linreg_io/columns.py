@@ -105,7 +105,7 @@ def mostly_empty(frame: pd.DataFrame) -> set[str]:
 def default_xy(frame: pd.DataFrame) -> tuple[str, str]:
     """y is the last number column, and x the first other number or date column.
 
-    Row numbers, constant columns and mostly empty ones are taken only where there is nothing better.
+    Row numbers, constant columns and mostly empty ones are the last resort.
     """
     filled = [name for name in usable_columns(frame) if frame[name].notna().any()]
     numbers = [name for name in filled if is_number(frame[name])]

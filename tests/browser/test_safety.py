@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 from pytest import approx
 
+from benchmarks.endurance import COUNTERS
 from benchmarks.harness import serve
 from linreg_ui.shell import PAGES
 
@@ -13,22 +14,6 @@ NAMES = [
     "<img src=x onerror=alert(1)>",
     ":smile: www.a.org *y*",
 ]
-COUNTERS = """
-    window.live = { frames: 0, contexts: [] };
-    const request = requestAnimationFrame, getContext = HTMLCanvasElement.prototype.getContext;
-    window.requestAnimationFrame = (f) => request((t) => (live.frames++, f(t)));
-    HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
-        const context = getContext.call(this, kind, ...rest);
-        const fresh = context && /webgl/.test(kind) && !live.contexts.includes(context);
-        if (fresh) live.contexts.push(context);
-        return context;
-    };
-    window.loops = async () => {
-        const before = live.frames;
-        for (let i = 0; i < 20; i++) await new Promise(request);
-        return Math.round((live.frames - before) / 20);
-    };
-"""
 
 
 def test_column_names_stay_text_everywhere(visit):
@@ -72,8 +57,8 @@ def test_a_run_keeps_playing_when_the_server_goes_away(visit):
 
 
 def test_changes_and_page_switches_leak_no_loop_and_no_webgl_context(visit):
-    screen = visit(script=COUNTERS)
-    count = "async () => [await loops(), live.contexts.filter((c) => !c.isContextLost()).length]"
+    screen = visit(script=COUNTERS.read_text())
+    count = "live.count()"
     loops, contexts = screen.page.evaluate(count)
     assert loops >= 1
     assert contexts >= 1
@@ -98,3 +83,21 @@ def test_the_player_is_whole_on_a_projector(visit, page):
         ".map((e) => e.innerText)"
     )
     assert not overflowing
+
+
+def test_long_work_shows_progress_and_gives_way_to_a_new_setting(visit):
+    screen = visit("?dataset=king-county&batch=1&optimizer=adam&alpha=10&epochs=1")
+    epochs_shown = screen.player.evaluate_handle(
+        """(player) => {
+            const seen = new Set(), label = player.querySelector(".de-epoch");
+            const note = () => seen.add(label.textContent.split("/ ")[1]);
+            new MutationObserver(note).observe(label, { childList: true });
+            return seen;
+        }"""
+    )
+    screen.type("Epochs", 46)
+    expect(screen.page.get_by_text("Training…")).to_be_visible()
+    screen.type("Epochs", 2)
+    expect(screen.player).to_contain_text("/ 2")
+    expect(screen.page.get_by_text("Training…")).to_be_hidden()
+    assert epochs_shown.evaluate("seen => [...seen]") == ["2"]

@@ -1,3 +1,7 @@
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -51,6 +55,19 @@ def test_the_textbook_preset_stops_early_and_one_click_finishes_it(app, referenc
         "90.007",
         "49.201",
     ]
+
+
+def test_the_downloaded_table_takes_the_preset_too(app, reference, monkeypatch):
+    handler = partial(SimpleHTTPRequestHandler, directory=reference)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.setattr(
+            real_estate, "URL", f"http://127.0.0.1:{server.server_port}/Real%20estate.csv"
+        )
+        page = app("dataset=real-estate", "many_features").click("Use the textbook set-up")
+        server.shutdown()
+    assert scores(page).loc["Gradient descent", "test MSE"] == "50.061"
 
 
 def test_a_failed_download_says_so_once_and_offers_the_upload(app, monkeypatch):
