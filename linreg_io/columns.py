@@ -39,8 +39,6 @@ class Points:
 
     x: Floats
     y: Floats
-    x_name: str
-    y_name: str
     origin: pd.Timestamp | None
     left_out: pd.Series
 
@@ -144,7 +142,7 @@ def pick_points(frame: pd.DataFrame, x: str, y: str) -> Points:
         raise TableError(f"No row has a value for both “{x}” and “{y}”. Choose other columns.")
     if len(left_out):
         xs, ys = xs[keep], ys[keep]
-    return Points(xs, ys, x, y, origin, left_out)
+    return Points(xs, ys, origin, left_out)
 
 
 def column_named(frame: pd.DataFrame, name: str) -> pd.Series:

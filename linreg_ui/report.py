@@ -66,7 +66,7 @@ def score_table(model: Model, end: Outcome) -> str:
 
 def score_text(value: float) -> str:
     """Three decimals, as textbooks print them, wherever that says enough."""
-    return f"{value:,.3f}".replace("-", "−") if 0.01 <= abs(value) < 1e5 else number(value)
+    return f"{value:,.3f}".replace("-", "−") if 0.01 <= abs(value) < 1e3 else number(value)
 
 
 def error_source(end: Outcome) -> str:

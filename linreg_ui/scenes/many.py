@@ -189,7 +189,7 @@ def _surface_panel(model: Model, start: Array) -> Panel:
     window = Window.around(bowl, problem.optimum[pair], np.zeros(2), problem.spread).including(
         start[pair]
     )
-    across, up = (shorten(names[i], 16) for i in pair)
+    across, up = (shorten(names[i], 14) for i in pair)
     note = {2: "", 3: "b held at its best"}.get(len(names), "other weights held at their best")
     marks = [
         start_mark(*start[pair], float(bowl.loss(start[pair]))),

@@ -17,7 +17,7 @@ _COLUMNS = 60
 def show_frame(frame: pd.DataFrame, height: int = 250) -> None:
     """The first rows and columns. A grid shows text as text, which `st.table` does not."""
     shown = frame.iloc[:_ROWS, :_COLUMNS]
-    st.dataframe(shown, height=min(height, 35 * len(shown) + 38))
+    st.dataframe(shown, height="auto" if len(shown) <= 8 else height)
     if shown.shape != frame.shape:
         st.caption(f"The first {count(len(shown), 'row')} and {count(shown.shape[1], 'column')}.")
 

@@ -49,7 +49,7 @@ def _own_data(columns: Sequence[str]) -> str:
     dataset = visit().dataset
     assert dataset is not None
     try:
-        data = link_data.encode(dataset.frame[list(dict.fromkeys(columns))].dropna())
+        data = link_data.encode(dataset.frame[list(dict.fromkeys(columns))])
     except TableError as error:
         st.info(f"{error} Whoever opens the link is told that the data is missing.")
         return ""

@@ -33,7 +33,9 @@ def own_table(key: str, messages: DeltaGenerator) -> Reading | None:
     outcome = entry.error or (entry.good and entry.good.table)
     understood = entry.good.table.understood if entry.good and not entry.error else ReadOptions()
     if entry.failed:
-        messages.error(f"**{markdown(entry.failed.name)}:** {markdown(str(entry.error))}")
+        asks = entry.error and entry.error.questions
+        cause = "one answer from you is needed." if asks else markdown(str(entry.error))
+        (messages.info if asks else messages.error)(f"**{markdown(entry.failed.name)}:** {cause}")
         with st.expander("Help the reader"):
             reading_options(entry, understood, key)
     if outcome:

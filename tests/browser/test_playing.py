@@ -238,3 +238,8 @@ def test_the_grid_takes_one_value_after_another(visit):
         screen.press(str(value)).page.wait_for_timeout(500)
         y[row] = value
         screen.press("Enter").until("m", f"Math.abs(v - {np.polyfit(X, y, 1)[0]}) < 1e-3")
+
+
+def test_the_keys_work_right_after_picking_a_dataset(visit):
+    screen = visit().select("Dataset", "Palmer penguins").shows(status="converged")
+    screen.press("ArrowRight").shows(epoch=1)

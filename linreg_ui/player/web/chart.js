@@ -43,9 +43,10 @@ export class Chart {
     this.#moved &&= revision === this.#revision;
     this.#revision = revision;
     if (layout.scene) {
-      // A narrow panel needs the camera further back.
+      // In a narrow or a low panel, the labels need the camera further back.
       const { eye } = layout.scene.camera;
-      for (const axis of "xyz") eye[axis] *= Math.max(1, (1.7 * height) / width) ** 0.55;
+      for (const axis of "xyz")
+        eye[axis] *= Math.max(1, (1.7 * height) / width, (19 * look.size) / height) ** 0.55;
       layout.scene.camera = (this.#moved && cameraOf(this.plot)) || layout.scene.camera;
     } else {
       if (this.#moved && ranges) [layout.xaxis.range, layout.yaxis.range] = ranges;

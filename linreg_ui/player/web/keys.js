@@ -50,7 +50,11 @@ export function listenToKeys(player, signal) {
       const { key, target } = event;
       tabbed ||= key === "Tab";
       if (event.ctrlKey || event.metaKey || event.altKey || !(target instanceof Element)) return;
-      if (target.closest(TYPING) || (player.controls.help.open && key !== "?")) return;
+      // A list that was just picked from has closed, and a number field has no use for a clicker.
+      const idle =
+        (!tabbed && target.matches("[role=combobox][aria-expanded=false]")) ||
+        (key.startsWith("Page") && target.matches("[type=number]"));
+      if ((target.closest(TYPING) && !idle) || (player.controls.help.open && key !== "?")) return;
       if (key === "Escape") return player.presenting ? player.present(false) : player.enlarge(null);
       if (tabbed && key === " " && target.closest(PRESSABLE)) return;
       if (tabbed && /^(Arrow|Home|End)/.test(key) && target.closest(STEERABLE)) return;

@@ -8,6 +8,11 @@ for (const packet of document.querySelectorAll("script[data-packet]")) {
   const message = unpack(
     Uint8Array.from(atob(packet.textContent ?? ""), (byte) => byte.charCodeAt(0)),
   );
-  if (message.kind === "ladder") ladders.latest = message;
-  else new Player(document.body).show(message);
+  if (message.kind === "ladder") {
+    ladders.latest = message;
+    continue;
+  }
+  // There is no Python here to answer a gesture.
+  for (const panel of message.panels) if (panel.gesture !== "hover") panel.gesture = "";
+  new Player(document.body).show({ ...message, paging: false });
 }
