@@ -138,7 +138,7 @@ def visit(browser, server):
         contexts.append((using or browser).new_context(**options))
         page = contexts[-1].new_page()
         page.add_init_script(script or ";")
-        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("pageerror", lambda error: faults.append(f"{error.message} {error.stack}"))
         local = ("http://127.0.0.1:", "blob:", "data:", "file:")
         page.on(
             "request", lambda request: request.url.startswith(local) or faults.append(request.url)

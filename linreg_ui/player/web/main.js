@@ -3,6 +3,7 @@
 import { ladders } from "./alpha.js";
 import { acceptCommas } from "./commas.js";
 import { Player } from "./player.js";
+import { remote } from "./remote.js";
 import { unpack } from "./unpack.js";
 
 acceptCommas();
@@ -11,11 +12,11 @@ acceptCommas();
 let player = null;
 
 /** @param {{data: any, parentElement: HTMLElement, setTriggerValue: (name: string, value: unknown) => void}} component */
-export async function render({ data, parentElement, setTriggerValue }) {
+export function render({ data, parentElement, setTriggerValue }) {
   /** @type {Send} */
   const send = (gesture) => setTriggerValue("gesture", gesture);
   if (!data) return;
-  if (data.ask) return (await import("./remote.js")).remote(parentElement, player, data, send);
+  if (data.ask) return remote(parentElement, player, data, send);
   const message = unpack(data);
   if (message.kind === "ladder") return void (ladders.latest = message);
   if (player?.root.parentElement !== parentElement) {
