@@ -16,7 +16,14 @@ const load = (tag, properties) =>
 /** Chrome compiles a bare `(function(){…})()` in the background. Inside the two arrow functions
  * that Plotly wraps itself in, the page waits a quarter of a second longer. */
 async function loadPlotly() {
-  const source = await (await fetch(`${PLOTLY}/plotly.min.js`)).text();
+  const reply = fetch(`${PLOTLY}/plotly.min.js`);
+  // A page's first WebGL context is slow to make, so use the wait for it.
+  document
+    .createElement("canvas")
+    .getContext("webgl")
+    ?.getExtension("WEBGL_lose_context")
+    ?.loseContext();
+  const source = await (await reply).text();
   const body = source.slice(source.indexOf("(()=>{") + 6, source.lastIndexOf("return Plotly;"));
   const script = new Blob(['"use strict";var Plotly=(function(){', body], {
     type: "text/javascript",
