@@ -52,7 +52,7 @@ class Import:
         try:
             needs_line = self.key != NEW_ROWS
             table = read_table(source.content, replace(source.options, needs_line=needs_line))
-            x, y = default_xy(table.frame) if needs_line else ("", "")
+            x, y = _settled_xy(table) if needs_line else ("", "")
         except TableError as error:
             # A fresh error, because a traceback would keep the half-read table in memory.
             known = table or error
@@ -62,3 +62,14 @@ class Import:
             self.good, self.failed, self.error = Reading(source, table, dataset), None, None
         if self.unread is source:
             self.unread = None
+
+
+def _settled_xy(table: Table) -> tuple[str, str]:
+    """The default columns, unless the answer to an open question could make them other ones."""
+    x, y = default_xy(table.frame)
+    place = list(table.frame.columns).index
+    for question in table.questions:
+        could_be_y = question.option == "decimal" and max(map(place, question.columns)) > place(y)
+        if could_be_y or min(map(place, question.columns)) < place(x):
+            raise TableError(question.text)
+    return x, y

@@ -157,3 +157,10 @@ def test_a_mostly_empty_column_is_no_default(app):
 
 def test_a_reload_says_that_the_drawing_is_gone(app):
     assert "starts from the six points" in app("dataset=points").text
+
+
+def test_no_line_is_fitted_to_other_columns_while_the_likely_y_is_in_doubt(app):
+    page = app("dataset=upload").upload("a;b;c\n1,5;7;3.000\n2,5;1;5.000\n4,5;2;9.000\n")
+    assert "3.000" in page.text
+    assert not page.visit.packets
+    assert page.click("Decimal comma").line == approx((2000, 0), abs=0.01)
