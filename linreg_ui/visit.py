@@ -56,7 +56,6 @@ class Visit:
     packets: list[bytes] = field(default_factory=list)
     shared_epoch: float | None = None
     clips: int = 0
-    widget_versions: dict[str, int] = field(default_factory=dict)
 
     def choices(self, page: str = "") -> Choices:
         page = page or self.page

@@ -11,15 +11,14 @@ from linreg_ui.visit import visit
 
 
 def widget_key(name: str, value: Any) -> str:
-    """A key that changes whenever the app, and not the widget, changed the value.
+    """A key whose widget shows `value`.
 
-    The browser then drops the old widget, and cannot send its old value back.
+    It is written only where it differs, because a write discards what is being typed.
     """
-    versions = visit().widget_versions
-    key = f"{name}_{versions.get(name, 0)}"
+    key = f"setting_{name}"
     if st.session_state.get(key, value) != value:
-        versions[name] = versions.get(name, 0) + 1
-    return f"{name}_{versions.get(name, 0)}"
+        st.session_state[key] = value
+    return key
 
 
 def _bind(name: str, value: Any, after: Callable[[], None] | None = None) -> dict[str, Any]:

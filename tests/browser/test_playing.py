@@ -115,8 +115,12 @@ def test_a_click_on_a_scaled_map_starts_there(visit):
 
 def test_the_mend_button_mends(visit):
     screen = visit("?alpha=0.07").shows(status="diverged")
+    field = screen.page.get_by_label("Learning rate α", exact=True).element_handle()
     screen.button("Use α").click()
     screen.shows(status="converged")
+    # The same field shows the new value. A new one would stand beside the old for a moment.
+    screen.page.wait_for_function("field => field.isConnected && field.value == 0.02", arg=field)
+    screen.type("Learning rate α", 0.07).shows(status="diverged")
 
 
 def test_the_loss_shows_its_value_on_hover_and_on_a_log_axis(visit):
@@ -243,3 +247,26 @@ def test_the_grid_takes_one_value_after_another(visit):
 def test_the_keys_work_right_after_picking_a_dataset(visit):
     screen = visit().select("Dataset", "Palmer penguins").shows(status="converged")
     screen.press("ArrowRight").shows(epoch=1)
+
+
+def test_the_fields_show_each_pages_settings_and_each_datasets_columns(visit):
+    screen = visit().type("Learning rate α", 0.03).shows(alpha=0.03)
+
+    def fields_agree(**lists):
+        alpha = screen.page.get_by_label("Learning rate α", exact=True)
+        expect(alpha).to_have_value(f"{screen.read('alpha'):g}")
+        for label, value in lists.items():
+            expect(screen.page.get_by_role("combobox", name=label, exact=True)).to_have_value(value)
+
+    screen.go("Many features").shows(alpha=0.1)
+    fields_agree(Dataset="King County house prices", Scaling="Standardise")
+    screen.go("Fit a line").shows(alpha=0.03)
+    fields_agree(Dataset="Six points", x="x")
+    screen.select("Dataset", "Palmer penguins").shows(status="converged")
+    fields_agree(x="flipper length", y="body mass")
+    screen.select("Dataset", "Diabetes progression").type("Epochs", 7)
+    expect(screen.player).to_contain_text("/ 7")
+    screen.go("Check my result").shows(alpha=0.01)
+    fields_agree(Dataset="Diabetes progression", x="body mass index", Scaling="None")
+    screen.go("Step by step").shows(alpha=0.03)
+    fields_agree(Dataset="Diabetes progression", y="disease progression")
