@@ -45,7 +45,7 @@ class Plan:
         """Updates per epoch. The last batch may be short."""
         return -(-rows // (self.batch_size or rows))
 
-    def rate(self, alpha: Array, epoch: int | Array) -> Array:
+    def rate(self, alpha: Array, epoch: float | Array) -> Array:
         """α after the decay of that many epochs."""
         return alpha / (1 + self.decay * epoch)
 

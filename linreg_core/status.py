@@ -66,7 +66,7 @@ def _multiplier(problem: Problem, plan: Plan, epochs: float) -> complex:
     z² − p·z + q. Without momentum it is the factor 1 − α·λmax.
     """
     mu = plan.optimizer.momentum if isinstance(plan.optimizer, Momentum) else 0.0
-    alpha = float(plan.alpha) / (1 + plan.decay * max(epochs - 1, 0))
+    alpha = float(plan.rate(np.array(float(plan.alpha)), max(epochs - 1, 0)))
     # Every rule is unstable past 4, and the cap keeps p² finite.
     rate = min(alpha * float(problem.bowl.modes[0][0]), 10.0)
     if isinstance(plan.optimizer, Nesterov):

@@ -19,11 +19,10 @@ from linreg_ui.widgets.layout import ProgressBar, at_the_end
 
 @dataclass(frozen=True)
 class Rungs:
-    """What the α slider needs: the run to vary, and its channels. `key` names those."""
+    """What the α slider needs: the run to vary, and its channels."""
 
     setup: Setup
     channels: Channels
-    key: Hashable = None
 
 
 def play(
@@ -37,7 +36,7 @@ def play(
     current = visit()
     cue = current.cue or cue
     # The ladder does not depend on α, so a new α leaves it where it is: in the browser.
-    ladder_key = rungs and (current.page, rungs.setup.changed({"alpha": 1.0}), rungs.key)
+    ladder_key = rungs and (current.page, rungs.setup.changed({"alpha": 1.0}))
 
     def scene_packet() -> bytes:
         with ProgressBar("Training…") as progress:
