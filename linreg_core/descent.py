@@ -3,61 +3,57 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice, repeat
+from typing import Any
 
 import numpy as np
 
-from linreg_core import checks, formulas
+from linreg_core import checks
 from linreg_core.checks import Array, Indices
+from linreg_core.objective import Function
 from linreg_core.optimizers import Optimizer
 from linreg_core.plan import Plan
 from linreg_core.problem import Problem
+from linreg_core.quadratic import affine
 
-Gradient = Callable[[Array], Array]
 Progress = Callable[[float], None]
+Updates = Iterable[tuple[Function, Array]]
 
 
-def descend(
-    theta: Array, optimizer: Optimizer, schedule: Iterable[tuple[Gradient, Array]]
-) -> Iterator[Array]:
-    """Yield θ at the start and after each update.
-
-    θ is (features + 1,), or (runs, features + 1) to try many learning rates at once.
-    """
+def descend(theta: Array, optimizer: Optimizer, updates: Updates) -> Iterator[Array]:
+    """Yield θ at the start and after each update. A leading axis of θ holds many runs."""
     state, update = optimizer.init(theta), optimizer.update
     yield theta
-    for gradient, alpha in schedule:
+    for gradient, alpha in updates:
         theta, state = update(theta, gradient(theta), state, alpha)
         yield theta
 
 
-def schedule(problem: Problem, plan: Plan, alpha: Array) -> Iterator[tuple[Gradient, Array]]:
-    """For each update, the gradient to follow and the α to follow it with."""
+def _updates(problem: Problem, plan: Plan, alpha: Array) -> Updates:
     alphas: Iterable[Array] = repeat(alpha, plan.epochs)
     if plan.decay:
         alphas = (plan.rate(alpha, epoch) for epoch in range(plan.epochs))
     if plan.batches(len(problem.y)) == 1:
-        return zip(repeat(problem.bowl.quick_gradient(alpha.shape)), alphas)
+        return zip(repeat(problem.objective.gradient_for(alpha.shape)), alphas)
     return _mini_batches(problem, plan, alphas)
 
 
-def row_orders(rows: int, plan: Plan) -> Iterator[Indices]:
-    """The order in which each epoch visits the rows."""
-    rng = np.random.default_rng(plan.seed)
-    for _ in range(plan.epochs):
-        yield rng.permutation(rows) if plan.shuffle else np.arange(rows)
-
-
-def _mini_batches(
-    problem: Problem, plan: Plan, alphas: Iterable[Array]
-) -> Iterator[tuple[Gradient, Array]]:
-    rows, factor = len(problem.y), problem.bowl.factor
-    size = plan.batch_size or rows
-    design = formulas.design_matrix(problem.scaler.transform(problem.x))
-    for order, alpha in zip(row_orders(rows, plan), alphas, strict=True):
-        x, y = design.take(order, axis=0), problem.y.take(order)
+def _mini_batches(problem: Problem, plan: Plan, alphas: Iterable[Array]) -> Updates:
+    data, rows = problem.row_by_row(problem, problem.penalty), len(problem.y)
+    gradient, size = data.batch_gradient, plan.batch_size or rows
+    for order, alpha in zip(plan.row_orders(rows), alphas, strict=True):
+        design, y = data.design.take(order, axis=0), data.y.take(order)
         for first in range(0, rows, size):
-            batch = slice(first, first + size)
-            yield partial(formulas.gradient, x[batch], y[batch], factor=factor), alpha
+            yield partial(gradient, design[first : first + size], y[first : first + size]), alpha
+
+
+def _stretches(problem: Problem, plan: Plan, alpha: Array) -> Iterator[Any]:
+    theta = np.tile(problem.start(plan.m0, plan.b0), (*alpha.shape, 1))
+    # NumPy is quickest with arrays of one shape, so each parameter gets its own copy of α.
+    alphas = np.repeat(alpha[..., None], theta.shape[-1], axis=-1)
+    path = descend(theta, plan.optimizer, _updates(problem, plan, alphas))
+    rows = plan.batch_size or (1 if problem.is_quadratic else len(problem.y))
+    while stretch := list(islice(path, min(512, 2_000_000 // rows or 1))):
+        yield stretch
 
 
 def record(
@@ -65,36 +61,35 @@ def record(
 ) -> Array:
     """θ after each number of updates in `keep` (ascending), for α of shape () or (runs,).
 
-    The result is (len(keep), …, features + 1). It is shorter where every run has overflowed or
-    met the plan's tolerance before the end.
+    The result is (len(keep), …, features + 1). It may be shorter where every run has overflowed
+    or met the plan's tolerance before the end.
     """
-    start = problem.start(plan.m0, plan.b0)
-    theta = np.tile(start, (*alpha.shape, 1))
-    path = descend(theta, plan.optimizer, schedule(problem, plan, alpha[..., None] + 0 * theta))
-    batches, total = plan.batches(len(problem.y)), keep[-1] + 1
-    # Between stretches there is time to report progress and to stop.
-    stretch = min(512, max(1, 2_000_000 // (plan.batch_size or 1)))
-    kept = np.empty((len(keep), *theta.shape))
+    fast, batches = affine.pays_off(problem, plan, alpha), plan.batches(len(problem.y))
+    kept, done = np.empty((len(keep), *alpha.shape, problem.x.shape[1] + 1)), 0
     with np.errstate(all="ignore"):
-        for done in range(0, total, stretch):
-            thetas = list(islice(path, min(stretch, total - done)))
-            low, high = np.searchsorted(keep, [done, done + stretch])
+        if fast and plan.is_plain(len(problem.y)):
+            return affine.plain_runs(problem, plan, alpha, keep)
+        # Between stretches there is time to report progress and to stop.
+        for thetas in (affine.stretches if fast else _stretches)(problem, plan, alpha):
+            low, high = np.searchsorted(keep, [done, done + len(thetas)])
             if high > low:
-                kept[low:high] = [thetas[i] for i in (keep[low:high] - done).tolist()]
-            if not np.isfinite(thetas[-1]).any():
+                picks = keep[low:high] - done
+                kept[low:high] = thetas[picks] if fast else [thetas[i] for i in picks.tolist()]
+            done += len(thetas)
+            if progress:
+                progress(min(1.0, done / (keep[-1] + 1)))
+            if high == len(keep) or not np.isfinite(thetas[-1]).any():
                 break
             if plan.tolerance:
                 epoch_ends = kept[low:high][keep[low:high] % batches == 0]
                 if at_rest(problem, plan, epoch_ends).any(axis=0).all():
                     break
-            if progress:
-                progress(min(1.0, (done + stretch) / total))
     return kept[:high]
 
 
 def at_rest(problem: Problem, plan: Plan, theta: Array) -> np.ndarray:
     """Is the full gradient at θ shorter than the plan's tolerance?"""
-    length = np.linalg.norm(problem.bowl.gradient(theta), axis=-1)
+    length = np.linalg.norm(problem.objective.gradient(theta), axis=-1)
     return np.asarray(length < (plan.tolerance or 0.0))
 
 

@@ -1,12 +1,9 @@
-"""Update rules, with the recurrences and defaults that PyTorch documents.
+"""Update rules, with the recurrences and defaults that PyTorch documents."""
 
-Each is a pure pair: `init(θ)` gives the first state, and `update(θ, g, state, α)` gives the
-next θ and the next state, where g is the gradient at θ.
-"""
-
-from collections.abc import Callable
+import cmath
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol, runtime_checkable
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -14,116 +11,160 @@ from linreg_core import checks
 from linreg_core.checks import Array
 
 
-@runtime_checkable
-class Optimizer(Protocol):
-    def init(self, theta: Array) -> Any: ...
+class Optimizer(ABC):
+    """A new rule needs `init` and `update`, which change none of their arguments.
 
-    def update(self, theta: Array, g: Array, state: Any, alpha: Array, /) -> tuple[Array, Any]: ...
+    direction   for the blackboard, what α multiplies: θ ← θ − α·direction
+    recurrence  for the blackboard, how the state moves
+    script      NumPy lines for `init` and for `update`, one assignment in each line
+    adaptive    g is divided by its own size, so α is a length of step
+    linear      `multiplier` is exact, and so tells whether a run is stable
+    """
+
+    direction: ClassVar[str] = "d"
+    recurrence: ClassVar[str] = ""
+    script: ClassVar[tuple[str, str] | None] = None
+    adaptive: ClassVar[bool] = False
+    linear: ClassVar[bool] = False
+
+    def __init_subclass__(cls) -> None:
+        if vars(cls).keys() & {"init", "update"}:  # What held for its parent may not hold for it.
+            for fact in {"direction", "recurrence", "script", "linear"} - vars(cls).keys():
+                setattr(cls, fact, getattr(Optimizer, fact))
+
+    def init(self, theta: Array) -> Any:
+        """The first state: zero for each parameter, unless the rule says otherwise."""
+        return np.zeros_like(theta)
+
+    @abstractmethod
+    def update(self, theta: Array, g: Array, state: Any, alpha: Array, /) -> tuple[Array, Any]:
+        """The next θ and the next state, where g is the gradient at θ."""
+
+    def multiplier(self, rate: float) -> complex:
+        """What an update multiplies the error by, where α times the curvature is `rate`."""
+        return 1 - rate
 
 
 @dataclass(frozen=True)
-class GradientDescent:
-    """θ ← θ − α·g"""
+class GradientDescent(Optimizer):
+    direction, script, linear = "g", ("", "theta = theta - alpha * g"), True
 
-    def init(self, theta: Array) -> None:
-        return None
-
-    def update(self, theta: Array, g: Array, state: None, alpha: Array) -> tuple[Array, None]:
-        return theta - alpha * g, None
+    def update(self, theta: Array, g: Array, state: Any, alpha: Array) -> tuple[Array, Any]:
+        return theta - alpha * g, state
 
 
 @dataclass(frozen=True)
-class Momentum:
-    """v ← μ·v + g,  θ ← θ − α·v"""
-
+class Momentum(Optimizer):
     momentum: float = 0.9
+
+    direction, recurrence, linear = "v", "v ← μ·v + g", True
+    script = "v = 0", "v = momentum * v + g\ntheta = theta - alpha * v"
 
     def __post_init__(self) -> None:
         checks.fraction("momentum", self.momentum)
-
-    def init(self, theta: Array) -> Array:
-        return np.zeros_like(theta)
 
     def update(self, theta: Array, g: Array, v: Array, alpha: Array) -> tuple[Array, Array]:
         v = self.momentum * v + g
         return theta - alpha * v, v
 
+    def multiplier(self, rate: float) -> complex:
+        return _larger_root(1 + self.momentum - rate, self.momentum)
+
 
 @dataclass(frozen=True)
 class Nesterov(Momentum):
-    """v ← μ·v + g,  θ ← θ − α·(g + μ·v)"""
+    direction, recurrence, linear = "(g + μ·v)", "v ← μ·v + g", True
+    script = "v = 0", "v = momentum * v + g\ntheta = theta - alpha * (g + momentum * v)"
 
     def update(self, theta: Array, g: Array, v: Array, alpha: Array) -> tuple[Array, Array]:
         v = self.momentum * v + g
         return theta - alpha * (g + self.momentum * v), v
 
+    def multiplier(self, rate: float) -> complex:
+        return _larger_root((1 + self.momentum) * (1 - rate), self.momentum * (1 - rate))
+
+
+def _larger_root(p: float, q: float) -> complex:
+    """With momentum the error follows e″ = p·e′ − q·e, so it grows by a root of z² − p·z + q."""
+    root = cmath.sqrt(p * p - 4 * q)
+    return max((p + root) / 2, (p - root) / 2, key=abs)
+
 
 @dataclass(frozen=True)
-class RMSProp:
-    """s ← ρ·s + (1 − ρ)·g²,  θ ← θ − α·g / (√s + ε)"""
-
+class RMSProp(Optimizer):
     rho: float = 0.99
     eps: float = 1e-8
+
+    direction, recurrence, adaptive = "g / (√s + ε)", "s ← ρ·s + (1 − ρ)·g²", True
+    script = (
+        "s = 0",
+        "s = rho * s + (1 - rho) * g**2\ntheta = theta - alpha * g / (np.sqrt(s) + eps)",
+    )
 
     def __post_init__(self) -> None:
         checks.fraction("rho", self.rho)
         checks.positive("eps", self.eps)
-
-    def init(self, theta: Array) -> Array:
-        return np.zeros_like(theta)
 
     def update(self, theta: Array, g: Array, s: Array, alpha: Array) -> tuple[Array, Array]:
         s = self.rho * s + (1 - self.rho) * g**2
         return theta - alpha * g / (np.sqrt(s) + self.eps), s
 
 
-class AdamState(NamedTuple):
-    t: int
-    v: Array
-    s: Array
-
-
 @dataclass(frozen=True)
-class Adam:
-    """v ← β₁·v + (1 − β₁)·g,  s ← β₂·s + (1 − β₂)·g²,  θ ← θ − α·v̂ / (√ŝ + ε)
-
-    v̂ = v / (1 − β₁ᵗ) and ŝ = s / (1 − β₂ᵗ) make up for the averages starting at zero.
-    """
+class Adam(Optimizer):
+    """v̂ = v / (1 − β₁ᵗ) and ŝ = s / (1 − β₂ᵗ) make up for the averages starting at zero."""
 
     beta1: float = 0.9
     beta2: float = 0.999
     eps: float = 1e-8
+
+    direction, adaptive = "v̂ / (√ŝ + ε)", True
+    recurrence = "v ← β₁·v + (1 − β₁)·g,  s ← β₂·s + (1 − β₂)·g²"
+    script = (
+        "t = 0\nv = 0\ns = 0",
+        "t = t + 1\nv = beta1 * v + (1 - beta1) * g\ns = beta2 * s + (1 - beta2) * g**2\n"
+        "v_hat = v / (1 - beta1**t)\ns_hat = s / (1 - beta2**t)\n"
+        "theta = theta - alpha * v_hat / (np.sqrt(s_hat) + eps)",
+    )
 
     def __post_init__(self) -> None:
         checks.fraction("beta1", self.beta1)
         checks.fraction("beta2", self.beta2)
         checks.positive("eps", self.eps)
 
-    def init(self, theta: Array) -> AdamState:
-        return AdamState(0, np.zeros_like(theta), np.zeros_like(theta))
+    def init(self, theta: Array) -> tuple[int, Array, Array]:
+        return 0, np.zeros_like(theta), np.zeros_like(theta)
 
-    def update(
-        self, theta: Array, g: Array, state: AdamState, alpha: Array
-    ) -> tuple[Array, AdamState]:
-        t = state.t + 1
-        v = self.beta1 * state.v + (1 - self.beta1) * g
-        s = self.beta2 * state.s + (1 - self.beta2) * g**2
+    def update(self, theta: Array, g: Array, state: Any, alpha: Array) -> tuple[Array, Any]:
+        t, v, s = state
+        t = t + 1
+        v = self.beta1 * v + (1 - self.beta1) * g
+        s = self.beta2 * s + (1 - self.beta2) * g**2
         v_hat, s_hat = v / (1 - self.beta1**t), s / (1 - self.beta2**t)
-        return theta - alpha * v_hat / (np.sqrt(s_hat) + self.eps), AdamState(t, v, s)
+        return theta - alpha * v_hat / (np.sqrt(s_hat) + self.eps), (t, v, s)
 
 
-OPTIMIZERS: dict[str, Callable[..., Optimizer]] = {
-    "gd": GradientDescent,
-    "momentum": Momentum,
-    "nesterov": Nesterov,
-    "rmsprop": RMSProp,
-    "adam": Adam,
+@dataclass(frozen=True)
+class Custom(Optimizer):
+    """Gives the defaults above to any object that has `init` and `update`."""
+
+    rule: Any
+
+    def init(self, theta: Array) -> Any:
+        return self.rule.init(theta)
+
+    def update(self, theta: Array, g: Array, state: Any, alpha: Array) -> Any:
+        return self.rule.update(theta, g, state, alpha)
+
+
+OPTIMIZERS: dict[str, type[Optimizer]] = {"gd": GradientDescent} | {
+    rule.__name__.lower(): rule for rule in (Momentum, Nesterov, RMSProp, Adam)
 }
 
 
-def as_optimizer(optimizer: str | Optimizer) -> Optimizer:
+def as_optimizer(rule: object) -> Optimizer:
     """A name stands for that rule with its default parameters."""
-    if isinstance(optimizer, Optimizer) and not isinstance(optimizer, type):
-        return optimizer
-    checks.one_of("optimizer", str(optimizer), OPTIMIZERS)
-    return OPTIMIZERS[str(optimizer)]()
+    if hasattr(rule, "init") and hasattr(rule, "update") and not isinstance(rule, type):
+        return rule if isinstance(rule, Optimizer) else Custom(rule)
+    checks.one_of("optimizer", str(rule), OPTIMIZERS)
+    return OPTIMIZERS[str(rule)]()

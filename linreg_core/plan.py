@@ -1,12 +1,14 @@
 """The choices that steer a descent."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from linreg_core import checks
-from linreg_core.checks import Array
-from linreg_core.optimizers import GradientDescent, Optimizer
+from linreg_core import checks, schedules
+from linreg_core.checks import Array, Indices
+from linreg_core.optimizers import GradientDescent, Optimizer, as_optimizer
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Plan:
     tolerance: float | None = None
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "optimizer", as_optimizer(self.optimizer))
         checks.positive("The learning rate alpha", self.alpha)
         checks.whole("epochs", self.epochs, 0)
         checks.whole("seed", self.seed, 0)
@@ -45,9 +48,15 @@ class Plan:
         """Updates per epoch. The last batch may be short."""
         return -(-rows // (self.batch_size or rows))
 
+    def row_orders(self, rows: int) -> Iterator[Indices]:
+        """The order in which each epoch visits the rows."""
+        rng = np.random.default_rng(self.seed)
+        for _ in range(self.epochs):
+            yield rng.permutation(rows) if self.shuffle else np.arange(rows)
+
     def rate(self, alpha: Array, epoch: float | Array) -> Array:
         """α after the decay of that many epochs."""
-        return alpha / (1 + self.decay * epoch)
+        return schedules.inverse(alpha, epoch, self.decay)
 
     def is_plain(self, rows: int) -> bool:
         """Plain full-batch descent with a constant α: the kind that can be forecast."""

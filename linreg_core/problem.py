@@ -1,4 +1,4 @@
-"""A problem is data, a loss and a scaling. Its exact answer is the least-squares line."""
+"""A problem is data, a scaling, a loss and a penalty. Its exact answer is the best line."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,11 +8,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linreg_core import checks
-from linreg_core.bowl import Bowl
 from linreg_core.checks import Array
-from linreg_core.formulas import LOSS_FACTORS, predict
+from linreg_core.losses import Loss, as_loss
+from linreg_core.models import Line, predict
+from linreg_core.objective import RowByRow
+from linreg_core.penalties import Penalty, Ridge
+from linreg_core.quadratic.bowl import Bowl
+from linreg_core.quadratic.summary import Summary, summarise
 from linreg_core.scaling import SCALINGS, Scaler, fit_scaler
-from linreg_core.summary import Summary, summarise
 
 # Converged means: on average this close to the best line, as a share of the spread of y.
 CLOSE = 1e-4
@@ -43,46 +46,84 @@ class Problem:
     y: Array
     summary: Summary
     x_was_1d: bool
-    loss: str
+    loss: Loss
     scaling: str
+    penalty: Penalty | None = None
+    model = Line()
 
     @classmethod
-    def of(cls, x: ArrayLike, y: ArrayLike, loss: str = "mse", scaling: str = "none") -> "Problem":
+    def of(
+        cls, x: ArrayLike, y: ArrayLike, loss: str | Loss = "mse", scaling: str = "none"
+    ) -> "Problem":
         xs, ys = checks.rows(x, y)
         columns = xs.reshape(len(ys), -1)
-        return cls(columns, ys, summarise(columns, ys), xs.ndim == 1, loss, scaling)
+        return cls(columns, ys, summarise(columns, ys), xs.ndim == 1, as_loss(loss), scaling)
 
     def __post_init__(self) -> None:
-        checks.one_of("loss", self.loss, LOSS_FACTORS)
         checks.one_of("scaling", self.scaling, SCALINGS)
 
-    def using(self, *, loss: str | None = None, scaling: str | None = None) -> "Problem":
-        """The same data with another loss or scaling, without reading the rows again."""
-        return replace(self, loss=loss or self.loss, scaling=scaling or self.scaling)
+    def __repr__(self) -> str:
+        options = f"loss={self.loss}, scaling={self.scaling!r}, penalty={self.penalty}"
+        return f"Problem(rows={len(self.y)}, features={self.x.shape[1]}, {options})"
+
+    def using(
+        self, *, loss: str | Loss | None = None, scaling: str | None = None, l2: float | None = None
+    ) -> "Problem":
+        """The same data with another loss, scaling or ridge, without reading the rows again."""
+        penalty = self.penalty if l2 is None else Ridge(l2) if l2 != 0 else None
+        loss = as_loss(loss or self.loss)
+        return replace(self, loss=loss, scaling=scaling or self.scaling, penalty=penalty)
 
     @cached_property
     def scaler(self) -> Scaler:
         return fit_scaler(self.scaling, self.x, self.summary)
 
+    def design(self, x: Array) -> Array:
+        """X: the scaled x (n, features), with a column of ones."""
+        return np.column_stack([self.scaler.transform(x), np.ones(len(x))])
+
+    def predict(self, theta: Array, x: Array) -> Array:
+        return self.model.predict(theta, self.design(x))
+
+    @property
+    def l2(self) -> float:
+        return self.penalty.l2 if type(self.penalty) is Ridge else 0.0
+
+    @property
+    def is_quadratic(self) -> bool:
+        return bool(self.loss.quadratic and (self.penalty is None or self.l2))
+
+    @cached_property
+    def objective(self) -> Bowl | RowByRow:
+        return self.bowl if self.is_quadratic else self.row_by_row(self, self.penalty)
+
+    def objective_for(self, other: "Problem") -> Bowl | RowByRow:
+        """The loss of our θ on other rows, such as a test set, with no penalty."""
+        return self.bowl_for(other) if self.is_quadratic else self.row_by_row(other)
+
+    def row_by_row(self, rows: "Problem", penalty: Penalty | None = None) -> RowByRow:
+        squared, design = Bowl.of(rows.summary, self.scaler, 1.0), self.design(rows.x)
+        return RowByRow(self.model, self.loss, penalty, design, rows.y, squared.a, squared.optimum)
+
     @cached_property
     def bowl(self) -> Bowl:
-        return Bowl.of(self.summary, self.scaler, LOSS_FACTORS[self.loss])
+        return self.bowl_for(self, self.l2)
 
-    def bowl_for(self, other: "Problem") -> Bowl:
-        """The loss of our θ on other rows, such as a test set."""
-        return Bowl.of(other.summary, self.scaler, self.bowl.factor)
+    def bowl_for(self, other: "Problem", l2: float = 0.0) -> Bowl:
+        if not self.is_quadratic:
+            raise ValueError("This needs a loss that is a bowl. Use MSE or half MSE.")
+        return Bowl.of(other.summary, self.scaler, self.loss.quadratic, l2)
 
-    @cached_property
+    @property
     def optimum(self) -> Array:
-        """θ at the bottom of the bowl: the best tilt, through the point of means."""
-        weights = self.summary.best_m * self.scaler.scale
-        return np.append(weights, self.summary.y_mean - weights @ self.bowl.a[0, :-1])
+        """θ with the lowest loss."""
+        return self.objective.optimum
 
     @cached_property
     def best(self) -> BestFit:
         m, b = self.scaler.to_line(self.optimum)
-        unique = len(self.summary.root) == len(m)
-        return BestFit(float(m[0]) if self.x_was_1d else m, float(b), self.bowl.floor, unique)
+        unique = len(self.summary.root) == len(m) or self.l2 > 0
+        return BestFit(float(m[0]) if self.x_was_1d else m, float(b), self.objective.floor, unique)
 
     @property
     def spread(self) -> float:
@@ -106,6 +147,6 @@ class Problem:
         return self.scaler.to_theta(np.broadcast_to(m, features), float(b))
 
 
-def least_squares(x: ArrayLike, y: ArrayLike, loss: str = "mse") -> BestFit:
+def least_squares(x: ArrayLike, y: ArrayLike, loss: str | Loss = "mse") -> BestFit:
     """The line with the smallest loss, solved directly."""
     return Problem.of(x, y, loss).best

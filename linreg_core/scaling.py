@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_core.checks import Array
-from linreg_core.summary import Summary
+from linreg_core.quadratic.summary import Summary
 
 SCALINGS = ("none", "center", "standardize", "minmax")
 

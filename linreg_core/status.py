@@ -1,12 +1,10 @@
-"""How did a run end? Judged by its distance from the least-squares line, never by flatness."""
+"""How did a run end? Judged by its distance from the best line, never by flatness."""
 
-import cmath
 from enum import StrEnum
 
 import numpy as np
 
 from linreg_core.checks import Array, Indices
-from linreg_core.optimizers import Adam, GradientDescent, Momentum, Nesterov, RMSProp
 from linreg_core.plan import Plan
 from linreg_core.problem import Problem
 
@@ -38,8 +36,7 @@ def judge(
     middle = int(np.searchsorted(epochs, epochs[-1] / 2, side="right")) - 1
     # Judged against the start, or against the spread of y for a start that was already close.
     scale = float(max(distance[0], problem.spread))
-    linear = type(plan.optimizer) in (GradientDescent, Momentum, Nesterov)
-    if linear and plan.batches(len(problem.y)) == 1:
+    if problem.is_quadratic and plan.optimizer.linear and plan.batches(len(problem.y)) == 1:
         return _by_theory(problem, plan, float(epochs[-1]), distance[middle:], scale)
     return _by_watching(problem, plan, float(epochs[-1]), theta[middle:], distance[middle:], scale)
 
@@ -60,21 +57,10 @@ def _by_theory(problem: Problem, plan: Plan, epochs: float, late: Array, scale: 
 
 
 def _multiplier(problem: Problem, plan: Plan, epochs: float) -> complex:
-    """What the last epoch's α makes of the error across the valley, in one full-batch update.
-
-    With momentum μ the error follows e″ = p·e′ − q·e, so this is the larger root of
-    z² − p·z + q. Without momentum it is the factor 1 − α·λmax.
-    """
-    mu = plan.optimizer.momentum if isinstance(plan.optimizer, Momentum) else 0.0
+    """What the last epoch's α makes of the error across a bowl's valley, in one update."""
     alpha = float(plan.rate(np.array(float(plan.alpha)), max(epochs - 1, 0)))
-    # Every rule is unstable past 4, and the cap keeps p² finite.
-    rate = min(alpha * float(problem.bowl.modes[0][0]), 10.0)
-    if isinstance(plan.optimizer, Nesterov):
-        p, q = (1 + mu) * (1 - rate), mu * (1 - rate)
-    else:
-        p, q = 1 + mu - rate, mu
-    root = cmath.sqrt(p * p - 4 * q)
-    return max((p + root) / 2, (p - root) / 2, key=abs)
+    # The cap is far past the limits on α, and keeps the rules' own arithmetic finite.
+    return plan.optimizer.multiplier(min(alpha * float(problem.bowl.modes[0][0]), 1e100))
 
 
 def _by_watching(
@@ -84,12 +70,12 @@ def _by_watching(
     half = len(late) // 2
     before, after = float(np.median(late[:half])), float(np.median(late[half:]))
     updates = epochs * plan.batches(len(problem.y))
-    # These two take steps of about α however steep the slope, so they cannot run away.
-    if not isinstance(plan.optimizer, Adam | RMSProp):
+    # Adaptive rules take steps of about α however steep the slope, so they cannot run away.
+    if not plan.optimizer.adaptive:
         if max(after, late[-1]) > FAR * scale and not (plan.decay and after < before):
             return Status.DIVERGED
         # Mini-batches follow the full gradient on average, so they inherit its limit.
-        past_limit = abs(_multiplier(problem, plan, epochs)) > 1
+        past_limit = problem.is_quadratic and abs(_multiplier(problem, plan, epochs)) > 1
         if past_limit and after > before and not plan.decay:
             return Status.DIVERGED
         if scale < after < FAR * scale and updates >= 10:
@@ -97,7 +83,7 @@ def _by_watching(
     if updates < 10:
         return Status.DESCENDING
 
-    miss = problem.bowl.miss(theta) / late.max()
+    miss = problem.objective.miss(theta) / late.max()
     travelled = np.linalg.norm(np.diff(miss, axis=0), axis=1).sum()
     wandering = np.linalg.norm(miss[-1] - miss[0]) < 0.3 * travelled
     scatter = np.linalg.norm(miss.std(axis=0)) * late.max()

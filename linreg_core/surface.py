@@ -4,44 +4,58 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linreg_core.bowl import Bowl
 from linreg_core.checks import Array
+from linreg_core.objective import Objective
 
 Interval = tuple[float, float]
+# An endless trough is cut off this many windows away.
+_FAR = 60.0
 
 
-def cut(bowl: Bowl, free: list[int], held: Array) -> Bowl:
-    """The bowl over the parameters in `free`. The others keep their values in `held`."""
-    rest = held.copy()
-    rest[free] = 0.0
-    return Bowl(bowl.a[:, free], bowl.t - bowl.a @ rest, bowl.floor, bowl.factor)
+class _Cut(Objective):
+    def __init__(self, whole: Objective, free: list[int], held: Array) -> None:
+        self.whole, self.axes = whole, np.eye(len(held))[free]
+        self.rest = held - held[free] @ self.axes
+        self.a, self.t = whole.a[:, free], whole.t - whole.a @ self.rest
+        self.floor, self.rank, self.is_quadratic = whole.floor, whole.rank, whole.is_quadratic
+
+    def loss(self, theta: Array) -> Array:
+        return self.whole.loss(self.rest + theta @ self.axes)
+
+    def gradient(self, theta: Array) -> Array:
+        return self.whole.gradient(self.rest + theta @ self.axes) @ self.axes.T
 
 
-def loss_slice(bowl: Bowl, theta: Array, index: int, values: Array) -> Array:
-    """The parabola through θ along one parameter."""
-    return cut(bowl, [index], theta).loss(values[:, None])
+def cut(objective: Objective, free: list[int], held: Array) -> Objective:
+    """The objective over the parameters in `free`. The others keep their values in `held`."""
+    return _Cut(objective, free, held)
 
 
-def loss_grid(bowl: Bowl, us: Array, vs: Array) -> Array:
-    """The loss of a two-parameter bowl, with one row for each v and one column for each u."""
-    return bowl.loss(np.stack(np.meshgrid(us, vs), axis=-1))
+def loss_slice(objective: Objective, theta: Array, index: int, values: Array) -> Array:
+    """The loss along one parameter, through θ."""
+    return cut(objective, [index], theta).loss(values[:, None])
+
+
+def loss_grid(objective: Objective, us: Array, vs: Array) -> Array:
+    """The loss over two parameters, with one row for each v and one column for each u."""
+    return objective.loss(np.stack(np.meshgrid(us, vs), axis=-1))
 
 
 @dataclass(frozen=True, eq=False)
 class Window:
-    """The part of a two-parameter bowl to look at: its bottom ± half."""
+    """The part of a two-parameter surface to look at: its bottom ± half."""
 
     bottom: Array
     half: Array
 
     @classmethod
-    def around(cls, bowl: Bowl, bottom: Array, usual: Array, spread: float) -> "Window":
+    def around(cls, objective: Objective, bottom: Array, usual: Array, spread: float) -> "Window":
         """Room for the way from the usual start, and for the overshoot on the far side."""
-        depth = max(float(bowl.distance(usual)), spread)
-        steepness = np.linalg.norm(bowl.a, axis=0)
+        depth = max(float(objective.distance(usual)), spread)
+        steepness = np.linalg.norm(objective.a, axis=0)
         reach = depth / np.where(steepness > 0, steepness, 1.0)
         # A round bowl shows best with all its rim. A valley needs its floor enlarged.
-        tilt = abs(bowl.hessian[0, 1]) / (2 * bowl.factor * steepness.prod() or 1.0)
+        tilt = abs(objective.a[:, 0] @ objective.a[:, 1]) / (steepness.prod() or 1.0)
         share = 0.25 + 0.95 * (1 - tilt) ** 2
         return cls(bottom, np.maximum(1.5 * np.abs(usual - bottom), share * reach))
 
@@ -55,13 +69,23 @@ class Window:
         return centre - half, centre + half
 
 
-def contours(bowl: Bowl, window: Window, distances: Array, points: int = 97) -> Array:
-    """Exact level curves, with shape (len(distances), points, 2): ellipses around the bottom."""
-    # In window units, so that an endless trough can be cut off far outside the picture.
-    scaled = np.vstack([bowl.a * window.half, np.zeros((1, 2))])
+def contours(objective: Objective, window: Window, distances: Array, points: int = 97) -> Array:
+    """Level curves (len(distances), points, 2). Each starts at its distance from the bottom."""
+    scaled = np.vstack([objective.a * window.half, np.zeros((1, 2))])
     _, steepness, directions = np.linalg.svd(scaled, full_matrices=False)
-    with np.errstate(divide="ignore"):
-        radii = np.minimum(distances[:, None] / steepness, 60.0)
     angle = np.linspace(0, 2 * np.pi, points)
     circle = np.column_stack([np.cos(angle), np.sin(angle)])
-    return np.asarray(window.bottom + (circle * radii[:, None]) @ directions * window.half)
+    with np.errstate(all="ignore"):
+        radii = np.minimum(distances[:, None] / steepness, _FAR)
+        rays = (circle * radii[:, None]) @ directions * window.half
+        # These ellipses are exact for a bowl. Elsewhere Newton's method slides each point along
+        # its ray, to the level of the curve's first point.
+        reach = np.ones(rays.shape[:2])
+        for _ in range(0 if objective.is_quadratic else 30):
+            theta = window.bottom + reach[..., None] * rays
+            loss, rise = objective.loss(theta), np.sum(objective.gradient(theta) * rays, axis=-1)
+            move = np.nan_to_num((loss[:, :1] - loss) / np.abs(rise))
+            before, reach = reach, np.clip(reach + move, reach / 2, np.minimum(2 * reach, _FAR))
+            if np.allclose(reach, before, rtol=1e-4):
+                break
+    return np.asarray(window.bottom + reach[..., None] * rays)

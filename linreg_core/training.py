@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike
 
 from linreg_core.checks import Array, Indices
 from linreg_core.descent import Progress, at_rest, record, thin
-from linreg_core.formulas import predict
+from linreg_core.losses import Loss
+from linreg_core.models import predict
 from linreg_core.optimizers import Optimizer, as_optimizer
 from linreg_core.plan import Plan
 from linreg_core.problem import Problem
-from linreg_core.relay import relay, suits_relay
 from linreg_core.status import Status, judge
 
 MAX_UPDATES = 10_000_000
@@ -41,6 +41,11 @@ class Run:
     path: Array
     overflowed: bool
 
+    def __repr__(self) -> str:
+        m = np.array2string(np.asarray(self.m[-1]), precision=6, threshold=8)
+        end = f"m={m}, b={self.b[-1]:.6g}, loss={self.loss[-1]:.6g}"
+        return f"Run({self.status} after {self.epoch[-1]:,} epochs: {end})"
+
     @cached_property
     def m(self) -> Array:
         """Shape (entries,) where x is 1-D, and (entries, features) where it is 2-D."""
@@ -53,7 +58,7 @@ class Run:
 
     @cached_property
     def loss(self) -> Array:
-        return self.problem.bowl.loss(self.theta)
+        return self.problem.objective.loss(self.theta)
 
     @cached_property
     def status(self) -> Status:
@@ -61,7 +66,7 @@ class Run:
             return Status.DIVERGED
         # Between the ends of epochs there may be steps, and those show the noise.
         inner = len(self.path) > len(self.theta)
-        distance = self.problem.bowl.distance(self.path) if inner else self.distance
+        distance = self.problem.objective.distance(self.path) if inner else self.distance
         return judge(self.problem, self.plan, self.path_epoch, self.path, distance)
 
     @property
@@ -84,7 +89,8 @@ def train(
     m0: ArrayLike = 0.0,
     b0: float = 0.0,
     *,
-    loss: str = "mse",
+    loss: str | Loss = "mse",
+    l2: float = 0.0,
     scaling: str = "none",
     optimizer: str | Optimizer = "gd",
     batch_size: int | None = None,
@@ -93,18 +99,16 @@ def train(
     decay: float = 0.0,
     tolerance: float | None = None,
 ) -> Run:
-    """Fit ŷ = m·x + b by gradient descent. `Plan` describes the options."""
+    """Fit ŷ = m·x + b by gradient descent. `Plan` describes the options; l2 adds l2·Σm²."""
     rule = as_optimizer(optimizer)
     plan = Plan(alpha, epochs, m0, b0, rule, batch_size, seed, shuffle, decay, tolerance)
-    return follow(Problem.of(x, y, loss, scaling), plan)
+    return follow(Problem.of(x, y, loss, scaling).using(l2=l2), plan)
 
 
 def follow(problem: Problem, plan: Plan, progress: Progress | None = None) -> Run:
     """Follow a plan on a problem. In slow work, `progress` hears the share done and may raise."""
     batches = _batches(problem, plan)
     keep = np.arange(plan.epochs + 1) * batches
-    if suits_relay(problem, plan):
-        return _run(problem, plan, keep, relay(problem, plan))
     if batches > 1:
         keep = np.union1d(keep, thin(keep[-1], INNER_STEPS))
     alpha = np.array(plan.alpha, dtype=float)
@@ -114,7 +118,7 @@ def follow(problem: Problem, plan: Plan, progress: Progress | None = None) -> Ru
 def sweep(
     problem: Problem, plan: Plan, alphas: Array, samples: int, progress: Progress | None = None
 ) -> list[Run]:
-    """The same plan at many learning rates, in one pass of the loop.
+    """The same plan at many learning rates, in one pass.
 
     Each run keeps at most `samples` epochs, which `Run.epoch` lists, and no steps inside them.
     A tolerance is tested at those epochs only.
@@ -140,9 +144,12 @@ def _run(problem: Problem, plan: Plan, keep: Indices, path: Array) -> Run:
     batches = plan.batches(len(problem.y))
     whole = keep[: len(path)] % batches == 0
     with np.errstate(all="ignore"):
-        distance = problem.bowl.distance(path)
-        # The loss is the square of the distance, and a float ends near 1e308.
+        distance = problem.objective.distance(path)
+        # A float ends near 1e308, and the loss of a bowl is about the square of the distance.
         lost = ~(distance < 1e150)
+        if problem.penalty or not problem.is_quadratic:
+            far = distance >= distance[0]
+            lost[far] |= ~np.isfinite(problem.objective.loss(path[far]))
         resting = whole & at_rest(problem, plan, path) if plan.tolerance else np.zeros_like(lost)
     if lost[0]:
         raise ValueError("The loss at the start is too large to compute. Use a smaller m0 and b0.")
@@ -151,13 +158,5 @@ def _run(problem: Problem, plan: Plan, keep: Indices, path: Array) -> Run:
     count = ends[0] + (not overflowed) if len(ends) else len(path)
     keep, path, whole = keep[:count], path[:count], whole[:count]
     entries: Any = whole if batches > 1 else slice(count)
-    return Run(
-        problem=problem,
-        plan=plan,
-        epoch=keep[entries] // batches,
-        theta=path[entries],
-        distance=distance[:count][entries],
-        path_epoch=keep / batches,
-        path=path,
-        overflowed=overflowed,
-    )
+    epoch, distance = keep[entries] // batches, distance[:count][entries]
+    return Run(problem, plan, epoch, path[entries], distance, keep / batches, path, overflowed)

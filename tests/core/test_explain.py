@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from linreg_core import Momentum, Plan, Problem, explain_result, follow, train
-from linreg_core.explain import diagnose, replay
-from linreg_core.mistakes import NAMES
+from linreg_core.explain import NAMES, diagnose, replay
 
 X = np.arange(1.0, 7.0)
 Y = 2 * X + 1
@@ -281,7 +280,7 @@ def test_wide_data_is_read_row_by_row_for_a_squared_error():
 
 
 def test_a_replay_that_was_given_up_is_mentioned(monkeypatch):
-    monkeypatch.setattr("linreg_core.replays._SQUARED_EPOCHS", 10)
+    monkeypatch.setattr("linreg_core.explain.replays._SQUARED_EPOCHS", 10)
     assert "too slow" in diagnose(Problem.of(X, Y), Plan(1e-6), "9.123", "5.123").summary
 
 

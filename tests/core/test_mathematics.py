@@ -15,7 +15,6 @@ from linreg_core import (
     Problem,
     Status,
     follow,
-    formulas,
     least_squares,
     mae,
     mse,
@@ -24,6 +23,7 @@ from linreg_core import (
     suggest,
     train,
 )
+from linreg_core.losses import LOSSES
 from linreg_core.scaling import SCALINGS
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -31,25 +31,31 @@ pytestmark = pytest.mark.filterwarnings("error")
 THETAS = np.random.default_rng(1).normal(scale=3, size=(5, 4))
 
 
-@pytest.mark.parametrize("factor", [1.0, 0.5])
-def test_gradient_matches_finite_differences(cloud, factor):
-    design, y, nudges = formulas.design_matrix(cloud[0]), cloud[1], 1e-4 * np.eye(4)
-    for theta in THETAS:
-        up, down = (formulas.loss(design, y, theta + h, factor) for h in (nudges, -nudges))
-        assert_allclose(formulas.gradient(design, y, theta, factor), (up - down) / 2e-4, rtol=1e-7)
+@pytest.mark.parametrize("l2", [0, 0.3])
+@pytest.mark.parametrize("loss", LOSSES)
+def test_gradient_matches_finite_differences(cloud, loss, l2):
+    problem, nudges = Problem.of(*cloud, loss).using(l2=l2), 1e-4 * np.eye(4)
+    for objective in (problem.bowl, problem.row_by_row(problem, problem.penalty)):
+        up, down = (objective.loss(THETAS[:, None] + h) for h in (nudges, -nudges))
+        assert_allclose(objective.gradient(THETAS), (up - down) / 2e-4, rtol=1e-7)
 
 
+@pytest.mark.parametrize("l2", [0, 0.3])
 @pytest.mark.parametrize("scaling", SCALINGS)
 @pytest.mark.parametrize(("loss", "factor"), [("mse", 1.0), ("half_mse", 0.5)])
-def test_the_bowl_equals_the_per_row_formulas(cloud, loss, factor, scaling):
+def test_the_bowl_equals_the_per_row_formulas(cloud, loss, factor, scaling, l2):
     x, y = cloud
-    problem = Problem.of(x, y, loss, scaling)
-    bowl, design = problem.bowl, formulas.design_matrix(problem.scaler.transform(x))
-    gradients = formulas.gradient(design, y, THETAS, factor)
-    assert_allclose(bowl.loss(THETAS), formulas.loss(design, y, THETAS, factor), rtol=1e-12)
+    problem = Problem.of(x, y, loss, scaling).using(l2=l2)
+    bowl, design, weights = problem.bowl, problem.design(x), THETAS * [1, 1, 1, 0]
+    r = THETAS @ design.T - y
+    losses = factor * np.mean(r**2, axis=1) + l2 * np.sum(weights**2, axis=1)
+    gradients = 2 * factor * r @ design / len(y) + 2 * l2 * weights
+    gaps = np.sqrt(np.mean(((THETAS - problem.optimum) @ design.T) ** 2, axis=1))
+    assert_allclose(bowl.loss(THETAS), losses, rtol=1e-12)
+    assert_allclose(bowl.distance(THETAS), gaps, rtol=1e-12)
     assert_allclose(bowl.gradient(THETAS), gradients, rtol=1e-10)
-    assert_allclose(bowl.quick_gradient(THETAS.shape)(THETAS), gradients, rtol=1e-10)
-    hessian = 2 * factor * design.T @ design / len(y)
+    assert_allclose(bowl.gradient_for(THETAS.shape)(THETAS), gradients, rtol=1e-10)
+    hessian = 2 * factor * design.T @ design / len(y) + 2 * l2 * np.diag([1, 1, 1, 0])
     assert_allclose(bowl.hessian, hessian, atol=1e-12)
     assert_allclose(bowl.modes[0], np.linalg.eigvalsh(hessian)[::-1], rtol=1e-10)
 

@@ -10,7 +10,6 @@ from linreg_core import (
     Problem,
     Status,
     forecast,
-    formulas,
     least_squares,
     mse,
     r_squared,
@@ -22,9 +21,9 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 def test_first_loss_and_gradient_on_the_six_points(six):
     x, y = six
-    design, zero = formulas.design_matrix(x), np.zeros(2)
-    assert formulas.loss(design, y, zero) == approx(75.66666666666667, rel=1e-14)
-    assert formulas.gradient(design, y, zero) == approx([-67.66666666666666, -16], rel=1e-14)
+    objective, zero = Problem.of(x, y).objective, np.zeros(2)
+    assert objective.loss(zero) == approx(75.66666666666667, rel=1e-14)
+    assert objective.gradient(zero) == approx([-67.66666666666666, -16], rel=1e-14)
     assert train(x, y, epochs=0).loss == approx([75.66666666666667], rel=1e-14)
 
 

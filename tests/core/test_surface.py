@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from linreg_core import Problem, formulas
+from linreg_core import Problem
 from linreg_core.scaling import SCALINGS
 from linreg_core.surface import Window, contours, cut, loss_grid, loss_slice
 
@@ -14,8 +14,8 @@ def window_of(problem):
 
 
 def per_row_loss(problem, theta):
-    design = formulas.design_matrix(problem.scaler.transform(problem.x))
-    return formulas.loss(design, problem.y, np.asarray(theta))
+    theta, z = np.asarray(theta), problem.scaler.transform(problem.x)
+    return np.mean((theta[..., :-1] @ z.T + theta[..., -1:] - problem.y) ** 2, axis=-1)
 
 
 def test_a_grid_over_two_parameters_holds_the_others_still(cloud):

@@ -7,13 +7,17 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.linear_model import SGDRegressor
 
-from linreg_core import Forecast, Plan, Problem, Status, follow, forecast, formulas, train
-from linreg_core.descent import row_orders, thin
+from linreg_core import Forecast, Plan, Problem, Status, follow, forecast, train
+from linreg_core.descent import thin
 from linreg_core.optimizers import OPTIMIZERS
 from linreg_core.scaling import SCALINGS
 from linreg_core.training import sweep
 
 pytestmark = pytest.mark.filterwarnings("error")
+
+
+def mse_gradient(design, y, theta):
+    return 2 * (theta @ design.T - y) @ design / len(y)
 
 
 def test_stochastic_descent_equals_sgd_regressor(cloud):
@@ -45,7 +49,7 @@ def test_the_seed_alone_decides_the_shuffle(cloud):
 
 
 def test_each_epoch_visits_every_row_once_in_a_new_order():
-    orders = list(row_orders(20, Plan(epochs=3)))
+    orders = list(Plan(epochs=3).row_orders(20))
     assert_array_equal(np.sort(orders), [np.arange(20)] * 3)
     assert len({tuple(order) for order in orders}) == 3
 
@@ -59,10 +63,10 @@ def test_a_long_stochastic_run_keeps_every_epoch_and_a_sample_of_steps(cloud):
 
 @pytest.mark.parametrize("batch_size", [6, 3])
 def test_decay_lowers_alpha_once_per_epoch(six, batch_size):
-    design, y, theta = formulas.design_matrix(six[0]), six[1], np.zeros(2)
+    design, y, theta = np.column_stack([six[0], np.ones(6)]), six[1], np.zeros(2)
     for alpha in (0.012, 0.008, 0.006):
         for rows in np.arange(6).reshape(-1, batch_size):
-            theta = theta - alpha * formulas.gradient(design[rows], y[rows], theta)
+            theta = theta - alpha * mse_gradient(design[rows], y[rows], theta)
     run = train(*six, 0.012, 3, decay=0.5, batch_size=batch_size, shuffle=False)
     assert_allclose(run.theta[-1], theta, rtol=1e-12)
 
@@ -71,7 +75,7 @@ def test_decay_lowers_alpha_once_per_epoch(six, batch_size):
 @pytest.mark.parametrize("tolerance", [100, 1, 1e-3])
 def test_tolerance_stops_at_the_first_epoch_with_a_short_gradient(six, tolerance, batch_size):
     whole = train(*six, 0.01, 2000, batch_size=batch_size)
-    gradients = formulas.gradient(formulas.design_matrix(six[0]), six[1], whole.theta)
+    gradients = mse_gradient(np.column_stack([six[0], np.ones(6)]), six[1], whole.theta)
     stop = np.flatnonzero(np.linalg.norm(gradients, axis=1) < tolerance)[0]
     run = train(*six, 0.01, 2000, batch_size=batch_size, tolerance=tolerance)
     assert_array_equal(run.theta, whole.theta[: stop + 1])

@@ -13,8 +13,9 @@ import numpy as np
 import pytest
 
 from linreg_core import Adam, GradientDescent, Momentum, Nesterov, Plan, Problem, RMSProp, follow
+from linreg_core.losses import MSE, HalfMSE
 from linreg_core.scaling import SCALINGS
-from linreg_io.scripts import numpy_script, octave_script, script_refusal, step_snippets
+from linreg_io.export.scripts import numpy_script, octave_script, script_refusal, step_snippets
 
 RNG = np.random.default_rng(0)
 X = RNG.uniform(-1, 3, (150, 3))
@@ -124,7 +125,7 @@ def test_scripts_repeat_the_run_whatever_the_columns_are_called(write, run, tmp_
 )
 def test_snippets_take_one_step(language, run, suffix, frame, tmp_path):
     data, paths, expected = {"x": SMALL.x[:, 0].tolist(), "y": SMALL.y.tolist()}, [], []
-    for loss in ("mse", "half_mse"):
+    for loss in (MSE(), HalfMSE()):
         for m, b in (("m", "b"), ("w", "b"), ("theta1", "theta0")):
             for step in step_snippets(loss, m, b)[language]:
                 paths.append(tmp_path / f"step{len(paths)}.{suffix}")
@@ -160,8 +161,9 @@ def test_only_octave_has_a_limit_on_shuffling():
 
 def test_too_much_data_and_unknown_optimizers_are_refused(monkeypatch):
     class Homemade(Momentum):
-        pass
+        def update(self, theta, g, v, alpha):
+            return theta - alpha * np.sign(g), v
 
     assert "built-in" in script_refusal(SMALL, Plan(optimizer=Homemade()), "numpy")
-    monkeypatch.setattr("linreg_io.scripts.MAX_NUMBERS", 599)
+    monkeypatch.setattr("linreg_io.export.scripts.MAX_NUMBERS", 599)
     assert "600 numbers" in script_refusal(LARGE, Plan(), "NumPy")

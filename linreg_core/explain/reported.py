@@ -22,8 +22,8 @@ _FLOAT32_DRIFT = 1e-4
 _BRINK = 1e295
 
 
-class Fit(IntEnum):
-    """How a replay agrees with a claim, best first."""
+class Agreement(IntEnum):
+    """How a replay agrees with a result, best first."""
 
     ROUNDED = 0
     CUT_OFF = 1  # or within the noise of 32-bit floats
@@ -32,14 +32,14 @@ class Fit(IntEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Claim:
+class Reported:
     """The values (m…, b), and for each the worth of its last digit: 0.001 for "2.080"."""
 
     values: Array
     last_digit: Array
 
     @classmethod
-    def of(cls, m: Weights, b: Typed, features: int) -> "Claim":
+    def of(cls, m: Weights, b: Typed, features: int) -> "Reported":
         """One m serves every feature. A string may list the weights as NumPy prints them."""
         if isinstance(m, str) and features > 1:
             m = re.findall(r"[^\s,;\[\]()]+", m)
@@ -56,26 +56,26 @@ class Claim:
     def overflowed(self) -> bool:
         return not np.isfinite(self.values).all()
 
-    def fit(self, end: Array, usual_size: Array) -> Fit:
+    def agreement(self, end: Array, usual_size: Array) -> Agreement:
         """`usual_size` keeps some room for noise around a parameter that ends on zero."""
         if self.overflowed:
-            return Fit.NONE if (np.abs(end) < _BRINK).all() else Fit.ROUNDED
+            return Agreement.NONE if (np.abs(end) < _BRINK).all() else Agreement.ROUNDED
         size = np.abs(self.values) + 0.05 * usual_size
         half = self.last_digit / 2
         gap = np.abs(end - self.values) - half
         if (gap <= _FLOAT64_NOISE * size).all():
-            return Fit.ROUNDED
+            return Agreement.ROUNDED
         # Cutting digits off moves a number towards zero. The sign of "-0.00" counts too.
         gap_if_cut = np.abs(end - self.values - np.copysign(half, self.values)) - half
         if (gap_if_cut <= _FLOAT64_NOISE * size).all():
-            return Fit.CUT_OFF
+            return Agreement.CUT_OFF
         if (np.abs(self.values.astype(np.float32) - self.values) <= half).all():
             if (gap <= _FLOAT32_NOISE * size).all():
-                return Fit.CUT_OFF
+                return Agreement.CUT_OFF
             if (gap <= _FLOAT32_DRIFT * size).all():
-                return Fit.DRIFTED
+                return Agreement.DRIFTED
         # 32-bit data leaves its noise in a 64-bit result too.
-        return Fit.DRIFTED if (gap <= _FLOAT32_NOISE * size).all() else Fit.NONE
+        return Agreement.DRIFTED if (gap <= _FLOAT32_NOISE * size).all() else Agreement.NONE
 
 
 def _items(values: Weights) -> list[object]:

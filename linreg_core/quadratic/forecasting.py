@@ -39,6 +39,11 @@ class Forecast:
         condition = steepest / gentlest if problem.best.unique else math.inf
         return cls(problem, 2 / steepest, 2 / (gentlest + steepest), condition)
 
+    @classmethod
+    def for_plan(cls, problem: Problem, plan: Plan) -> "Forecast | None":
+        """None unless the forecast holds for this plan."""
+        return cls.of(problem) if problem.is_quadratic and plan.is_plain(len(problem.y)) else None
+
     def epochs_needed(
         self, alpha: float, m0: ArrayLike = 0.0, b0: float = 0.0, within: float | None = None
     ) -> int | None:
@@ -47,11 +52,12 @@ class Forecast:
         None where that never happens, or takes more than 10¹⁸ epochs.
         """
         Plan(alpha)
-        bowl = self.problem.bowl
+        bowl, start = self.problem.bowl, self.problem.start(m0, b0)
         eigenvalues, directions = bowl.modes
-        errors = bowl.miss(self.problem.start(m0, b0)) @ directions
+        # One column for each direction's share of the first miss.
+        errors = directions[: bowl.rank] * ((bowl.a @ start - bowl.t) @ directions)
         goal = self.problem.close if within is None else within
-        if math.hypot(*errors) <= goal:
+        if bowl.distance(start) <= goal:
             return 0
         if alpha >= self.alpha_limit:
             return None
@@ -59,9 +65,11 @@ class Forecast:
         rate = alpha * eigenvalues
         with np.errstate(divide="ignore"):
             shrink = np.log1p(-np.minimum(rate, 2 - rate))
+        # A direction that overshoots changes its sign in each epoch.
+        signed = errors, errors * np.where(rate > 1, -1, 1)
 
         def arrived(epochs: int) -> bool:
-            return math.hypot(*(errors * np.exp(epochs * shrink))) <= goal
+            return math.hypot(*signed[epochs % 2].dot(np.exp(epochs * shrink)).tolist()) <= goal
 
         needed = bisect_left(range(_NEVER), True, lo=1, key=arrived)
         return needed if needed < _NEVER else None

@@ -1,6 +1,7 @@
 """Short NumPy and Octave/MATLAB scripts that repeat a run. Each holds only what its run uses."""
 
 import io
+import re
 import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,9 +10,9 @@ from textwrap import indent
 import numpy as np
 
 from linreg_core import Plan, Problem, checks
-from linreg_core.descent import row_orders
-from linreg_core.formulas import LOSS_FACTORS
-from linreg_io.script_templates import NUMPY, OCTAVE, STEPS, Language
+from linreg_core.losses import Loss
+from linreg_io.export.script_templates import NUMPY, OCTAVE, Language
+from linreg_io.messages import say
 
 # Longer tables would bury the code, so they go into files beside it.
 INLINE_ROWS = 100
@@ -45,18 +46,25 @@ def script_refusal(problem: Problem, plan: Plan, language: str) -> str | None:
     """Why there is no script for this run in "numpy" or "octave", or None where there is one."""
     checks.one_of("language", language.lower(), _LANGUAGES)
     chosen, rows = _LANGUAGES[language.lower()], len(problem.y)
-    if type(plan.optimizer) not in chosen.optimizers:
-        return "Scripts cover the built-in optimizers only."
+    if not plan.optimizer.script:
+        return say("This optimizer has no script lines. Choose a built-in one.")
+    if not problem.loss.script or (problem.penalty and not problem.l2):
+        return say("This loss has no script lines. Choose a built-in one.")
+    if not _speaks(chosen, [*plan.optimizer.script, *problem.loss.script]):
+        return say("This run uses a function that only NumPy has. Take the NumPy script.")
     if (numbers := problem.x.size + rows) > MAX_NUMBERS:
-        return (
-            f"The data has {numbers:,} numbers, and a script can carry {MAX_NUMBERS:,}. "
-            "Use fewer rows or columns."
+        return say(
+            "The data has {n:,} numbers, and a script can carry {most:,}. "
+            "Use fewer rows or columns.",
+            n=numbers,
+            most=MAX_NUMBERS,
         )
     if chosen is OCTAVE and _shuffles(problem, plan) and rows * plan.epochs > MAX_ORDER_NUMBERS:
-        return (
-            f"Octave needs the shuffled order of the rows as data: {rows * plan.epochs:,} numbers, "
-            f"and the limit is {MAX_ORDER_NUMBERS:,}. Use fewer epochs, turn shuffling off, "
-            "or take the NumPy script."
+        return say(
+            "Octave needs the shuffled order of the rows as data: {n:,} numbers, and the limit is "
+            "{most:,}. Use fewer epochs, turn shuffling off, or take the NumPy script.",
+            n=rows * plan.epochs,
+            most=MAX_ORDER_NUMBERS,
         )
     return None
 
@@ -69,19 +77,26 @@ def script_file(problem: Problem, plan: Plan, language: str) -> tuple[str, str]:
     return chosen.file_name, chosen.mime
 
 
-def step_snippets(loss: str, m_name: str, b_name: str) -> dict[str, tuple[str, str]]:
+def step_snippets(loss: Loss, m_name: str, b_name: str) -> dict[str, tuple[str, str]]:
     """For each language, one plain update as a loop and vectorised, given x, y and alpha."""
-    checks.one_of("loss", loss, LOSS_FACTORS)
-    words = {"m": m_name, "b": b_name, "front": _front(loss)}
-    return {
-        name: (loop.format(**words), vectorised.format(**words))
-        for name, (loop, vectorised) in STEPS.items()
-    }
+    snippets = {}
+    for language in (NUMPY, OCTAVE):
+        if loss.script and _speaks(language, loss.script):
+            words = {"m": m_name, "b": b_name, **_loss_words(language, loss)}
+            by_rows, at_once = language.pieces["step by rows"], language.pieces["step at once"]
+            snippets[language.name] = by_rows.format(**words), at_once.format(**words)
+    return snippets
 
 
-def _front(loss: str) -> str:
-    """The numerator in front of the gradient's sum."""
-    return f"{2 * LOSS_FACTORS[loss]:g}"
+def _speaks(language: Language, code: Sequence[str]) -> bool:
+    return language is NUMPY or "np." not in language.translate("\n".join(code))
+
+
+def _loss_words(language: Language, loss: Loss) -> dict[str, object]:
+    term, slope = (language.translate(code).rstrip(";") for code in loss.script or ())
+    share = "" if loss.written.term_factor == 1 else f"{loss.written.term_factor} * "
+    slope = slope if slope.isidentifier() else f"({slope})"
+    return {"term": term, "share": share, "slope": slope, "front": loss.written.slope_factor}
 
 
 def _shuffles(problem: Problem, plan: Plan) -> bool:
@@ -105,10 +120,10 @@ def _download(language: Language, problem: Problem, plan: Plan, names: list[str]
     if refusal := script_refusal(problem, plan, language.name):
         raise ValueError(refusal)
     if len(names) != problem.x.shape[1] + 1:
-        raise ValueError(f"x_names needs one name for each of the {problem.x.shape[1]} features.")
+        raise ValueError(say("x_names needs {n} names, one per feature.", n=problem.x.shape[1]))
     tables = {"data": np.column_stack([problem.x, problem.y])}
     if language is OCTAVE and _shuffles(problem, plan):
-        tables["orders"] = np.array(list(row_orders(len(problem.y), plan))) + 1
+        tables["orders"] = np.array(list(plan.row_orders(len(problem.y)))) + 1
     files = {name: tables[name] for name in _in_files(language, problem, plan)}
     sections = (
         _opening(language, problem, bool(files)),
@@ -135,9 +150,10 @@ def _listed(numbers: np.ndarray, separator: str = ", ") -> str:
 
 
 def _opening(language: Language, problem: Problem, reads_files: bool) -> Iterator[str]:
-    divisor = "n" if problem.loss == "mse" else "2n"
+    written = problem.loss.written
+    loss = f"({written.term_factor:g}/n) * sum of {_loss_words(language, problem.loss)['term']}"
     yield f"{language.comment} Fit y = m*x + b by gradient descent. Made with Descent Explorer."
-    yield f"{language.comment} The loss is the sum of the squared errors, divided by {divisor}.\n"
+    yield f"{language.comment} The loss is {loss}.\n"
     if reads_files:
         yield language.pieces.get("file imports", "")
     yield language.pieces.get("imports", "")
@@ -157,73 +173,63 @@ def _data(
         if name in in_files:
             yield language.pieces["file"].format(name=name)
         else:
-            rows = "\n".join(language.row.format(_listed(row)) for row in table)
+            rows = "\n".join(language.pieces["row"].format(_listed(row)) for row in table)
             yield language.pieces["table"].format(name=name, rows=rows)
     yield language.pieces["columns"]
 
 
 def _settings(language: Language, problem: Problem, plan: Plan) -> Iterator[str]:
     settings = {"alpha": float(plan.alpha), "epochs": int(plan.epochs)}
-    for name, value in vars(plan.optimizer).items():
-        # In Octave, eps is the machine's precision.
-        settings["epsilon" if name == "eps" else name] = float(value)
+    for part in (plan.optimizer, problem.loss):
+        settings |= {name: float(value) for name, value in vars(part).items()}
     if plan.batch_size and plan.batches(len(problem.y)) > 1:
         settings["batch_size"] = int(plan.batch_size)
-    if plan.decay:
-        settings["decay"] = float(plan.decay)
-    if plan.tolerance:
-        settings["tolerance"] = float(plan.tolerance)
-    yield from (language.number.format(name, value) for name, value in settings.items())
+    extras = {"decay": plan.decay, "tolerance": plan.tolerance, "l2": problem.l2}
+    settings |= {name: float(value) for name, value in extras.items() if value}
+    yield from (language.translate(f"{name} = {value}") for name, value in settings.items())
     line = problem.using(scaling="none").start(plan.m0, plan.b0)
-    yield language.number.format("m", language.list.format(_listed(line[:-1])))
-    yield language.number.format("b", float(line[-1]))
-
-
-def _scales(problem: Problem) -> bool:
-    return problem.scaling not in ("none", "center")
+    yield language.pieces["m"].format(_listed(line[:-1]))
+    yield language.translate(f"b = {line[-1]}")
 
 
 def _start(language: Language, problem: Problem, plan: Plan) -> Iterator[str]:
-    pieces, z, m, b = language.pieces, "x", "m", "b"
-    if problem.scaling != "none":
+    if scaled := problem.scaling != "none":
         yield f"{language.comment} The descent runs on scaled features ({problem.scaling})."
-        yield language.scalings[problem.scaling]
-        z, b = "x - shift", pieces["b plus shift"]
-    if _scales(problem):
-        z, m = f"({z}){pieces['divide']}", pieces["m times scale"]
-        if not np.ptp(problem.x, axis=0).all():
-            yield pieces["constant"]
+        yield language.pieces[problem.scaling]
+        if problem.scaling != "center" and not np.ptp(problem.x, axis=0).all():
+            yield language.pieces["constant"]
     yield f"{language.comment} With a column of ones in X, theta holds the weights and then b."
-    yield pieces["design"].format(z=z)
-    yield pieces["theta"].format(m=m, b=b)
-    yield language.optimizers[type(plan.optimizer)][0]
+    yield language.pieces["scaled start" if scaled else "start"]
+    yield language.translate((plan.optimizer.script or ("", ""))[0])
     if _shuffles(problem, plan):
-        yield pieces.get("generator", "").format(seed=plan.seed)
+        yield language.pieces.get("generator", "").format(seed=plan.seed)
 
 
 def _loop(language: Language, problem: Problem, plan: Plan) -> list[str]:
-    pieces = language.pieces
+    words = _loss_words(language, problem.loss)
+
+    def piece(name: str, wanted: object = True) -> list[str]:
+        return [language.pieces[name].format(**words)] if wanted else []
 
     def block(head: str, body: list[str]) -> list[str]:
-        return [head, *(indent(lines, "    ") for lines in body), pieces.get("end", "")]
+        indented = (indent(lines, "    ") for lines in body)
+        return [*piece(head), *indented, language.pieces.get("end", "")]
 
-    body = [pieces[name] for name in ("tolerance", "decay") if getattr(plan, name)]
-    update = language.optimizers[type(plan.optimizer)][1]
-    if plan.batches(len(problem.y)) == 1:
-        body += [pieces["all rows"], update]
-    else:
-        body.append(pieces["shuffle" if _shuffles(problem, plan) else "in order"])
-        body += block(pieces["batches"], [pieces["batch"], update])
-    words = {"front": _front(problem.loss), "rate": "rate" if plan.decay else "alpha"}
-    return [lines.format(**words) for lines in block(pieces["epochs"], body)]
+    update = language.translate((plan.optimizer.script or ("", ""))[1])
+    update = re.sub(r"\balpha\b", "rate" if plan.decay else "alpha", update)
+    whole, ridge = plan.batches(len(problem.y)) == 1, piece("ridge", problem.l2)
+    body = piece("all rows") + ridge if whole or plan.tolerance else []
+    body += piece("tolerance", plan.tolerance) + piece("decay", plan.decay)
+    if whole:
+        return block("epochs", [*body, update])
+    body += piece("shuffle" if _shuffles(problem, plan) else "in order")
+    return block("epochs", body + block("batches", [*piece("batch"), *ridge, update]))
 
 
 def _result(language: Language, problem: Problem) -> Iterator[str]:
-    pieces, shifts = language.pieces, problem.scaling != "none"
-    if shifts:
+    if scaled := problem.scaling != "none":
         yield f"{language.comment} Back to the units of the data."
-    yield pieces["line"].format(
-        unscale=pieces["unscale"] if _scales(problem) else "",
-        unshift=pieces["unshift"] if shifts else "",
-    )
-    yield pieces["report"].format(halve="" if problem.loss == "mse" else " / 2")
+    yield language.pieces["scaled line" if scaled else "line"]
+    yield language.pieces["loss"].format(**_loss_words(language, problem.loss))
+    yield language.pieces["ridge loss"] if problem.l2 else ""
+    yield language.pieces["report"]

@@ -1,0 +1,1 @@
+"""What only a bowl allows: a loss that is quadratic in θ."""
