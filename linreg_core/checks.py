@@ -1,6 +1,7 @@
 """Input is checked here, once. Each error names the cause and the remedy."""
 
 from collections.abc import Collection
+from math import inf
 from numbers import Real
 
 import numpy as np
@@ -53,11 +54,10 @@ def rows(x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
 
 
 def positive(name: str, value: float, *, or_zero: bool = False) -> None:
-    if not (
-        isinstance(value, Real) and np.isfinite(value) and (value > 0 or (or_zero and not value))
-    ):
-        bound = "0 or more" if or_zero else "positive (greater than 0)"
-        raise ValueError(f"{name} must be a finite number that is {bound}, not {value!r}.")
+    if or_zero and not (isinstance(value, Real) and 0 <= value < inf):
+        raise ValueError(f"{name} must be a finite number that is 0 or more, not {value!r}.")
+    if not or_zero and not (isinstance(value, Real) and 0 < value < inf):
+        raise ValueError(f"{name} must be a finite number that is positive, not {value!r}.")
 
 
 def whole(name: str, value: int, least: int) -> None:

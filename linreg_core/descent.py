@@ -39,11 +39,11 @@ def _updates(problem: Problem, plan: Plan, alpha: Array) -> Updates:
 
 def _mini_batches(problem: Problem, plan: Plan, alphas: Iterable[Array]) -> Updates:
     data, rows = problem.row_by_row(problem, problem.penalty), len(problem.y)
-    gradient, size = data.batch_gradient, plan.batch_size or rows
+    size, gradient = plan.batch_size or rows, data.batch_gradient
     for order, alpha in zip(plan.row_orders(rows), alphas, strict=True):
         design, y = data.design.take(order, axis=0), data.y.take(order)
-        for first in range(0, rows, size):
-            yield partial(gradient, design[first : first + size], y[first : first + size]), alpha
+        for batch in map(slice, range(0, rows, size), range(size, rows + size, size)):
+            yield partial(gradient, design[batch], y[batch]), alpha
 
 
 def _stretches(problem: Problem, plan: Plan, alpha: Array) -> Iterator[Any]:
@@ -67,10 +67,10 @@ def record(
     fast, batches = affine.pays_off(problem, plan, alpha), plan.batches(len(problem.y))
     kept, done = np.empty((len(keep), *alpha.shape, problem.x.shape[1] + 1)), 0
     with np.errstate(all="ignore"):
-        if fast and plan.is_plain(len(problem.y)):
-            return affine.plain_runs(problem, plan, alpha, keep)
+        if fast and batches == 1:
+            return affine.full_batches(problem, plan, alpha, keep)
         # Between stretches there is time to report progress and to stop.
-        for thetas in (affine.stretches if fast else _stretches)(problem, plan, alpha):
+        for thetas in (affine.mini_batches if fast else _stretches)(problem, plan, alpha):
             low, high = np.searchsorted(keep, [done, done + len(thetas)])
             if high > low:
                 picks = keep[low:high] - done
@@ -104,4 +104,5 @@ def thin(last: int, budget: int) -> Indices:
     early = budget // 3
     later = np.geomspace(early, last, budget - early).astype(np.int64)
     later += (later - early - np.arange(len(later))) % 2
-    return np.unique(np.concatenate([np.arange(early), later[later < last], [last]]))
+    kept = np.sort(np.concatenate([np.arange(early), later[later < last], [last]]))
+    return kept[np.diff(kept, prepend=-1) > 0]

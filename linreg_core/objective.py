@@ -78,7 +78,7 @@ class RowByRow(Objective):
         if theta.ndim > 1 and theta.size * len(y) > _BLOCK * theta.shape[-1]:
             return _in_halves(partial(self.batch_gradient, design, y), theta)
         slope = self.row_loss.slope(self.model.predict(theta, design), y)
-        gradient: Array = slope.dot(self.model.jacobian(theta, design)) / len(y)
+        gradient: Array = slope.dot(self.model.jacobian(theta, design)) / float(len(y))
         if self.penalty:
             gradient[..., :-1] += self.penalty.slope(theta[..., :-1])
         return gradient

@@ -54,7 +54,7 @@ class Plan:
         for _ in range(self.epochs):
             yield rng.permutation(rows) if self.shuffle else np.arange(rows)
 
-    def rate(self, alpha: Array, epoch: float | Array) -> Array:
+    def rate(self, alpha: Array, epoch: float | Array | Indices) -> Array:
         """α after the decay of that many epochs."""
         return schedules.inverse(alpha, epoch, self.decay)
 

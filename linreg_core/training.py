@@ -110,7 +110,8 @@ def follow(problem: Problem, plan: Plan, progress: Progress | None = None) -> Ru
     batches = _batches(problem, plan)
     keep = np.arange(plan.epochs + 1) * batches
     if batches > 1:
-        keep = np.union1d(keep, thin(keep[-1], INNER_STEPS))
+        inner = thin(keep[-1], INNER_STEPS)
+        keep = np.sort(np.append(keep, inner[inner % batches > 0]))
     alpha = np.array(plan.alpha, dtype=float)
     return _run(problem, plan, keep, record(problem, plan, alpha, keep, progress))
 

@@ -7,6 +7,7 @@ small matrices in one call, where a loop pays for several calls in each update.
 
 from collections.abc import Iterator
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -15,8 +16,8 @@ from linreg_core.optimizers import GradientDescent
 from linreg_core.plan import Plan
 from linreg_core.problem import Problem
 
-# A chunk of maps holds about this many numbers, so that it stays in the processor's cache.
-_CHUNK = 65_536
+# The maps of mini-batches are built about this many numbers at a time, which bounds the memory.
+_CHUNK = 131_072
 
 
 def step_matrix(hessian: Array, at_zero: Array) -> Array:
@@ -46,72 +47,61 @@ def chain(u: Array, updates: Array) -> Array:
     """u after 0, 1, 2, … of the maps. Joined in pairs, they give every second u."""
     path = np.empty((len(updates) + 1, len(u)))
     path[::2] = chain(u, updates[:-1:2] @ updates[1::2]) if len(updates) > 1 else u
-    path[1::2] = np.einsum("ni,nij->nj", path[:-1:2], updates[::2])
+    path[1::2] = np.vecmat(path[:-1:2], updates[::2])
     return path
 
 
 def pays_off(problem: Problem, plan: Plan, alpha: Array) -> bool:
     """A map has width² numbers and a gradient only width, so wide or many runs take the loop."""
     rows, width = len(problem.y), problem.x.shape[1] + 2
-    if not problem.is_quadratic or plan.optimizer != GradientDescent():
+    if plan.batch_size and plan.batch_size < rows:
+        quicker = not alpha.ndim and width <= 24 and plan.batch_size * width**2 <= 10_000
+    else:
+        quicker = not plan.decay and plan.epochs > 20 + alpha.size * width**3 / 5000
+    if not (quicker and problem.is_quadratic and plan.optimizer == GradientDescent()):
         return False
     # A parameter with no gradient stays put at any α, but a map can overflow, and 0·∞ is NaN.
-    start = problem.start(plan.m0, plan.b0)
-    slopes = problem.bowl.gradient_for(start.shape)(start)
-    if not slopes.all() and (not slopes.any() or (alpha * problem.bowl.modes[0][0] > 2).any()):
-        return False
-    if plan.is_plain(rows):
-        return bool(alpha.size * width**3 <= 5000 * plan.epochs)
-    size = plan.batch_size if plan.batch_size and plan.batch_size < rows else 1
-    return not alpha.ndim and width <= 24 and size * width**2 <= 20_000
+    slopes = problem.bowl.gradient_for((width - 1,))(problem.start(plan.m0, plan.b0))
+    return bool(slopes.all() or (slopes.any() and (alpha * problem.bowl.modes[0][0] < 2).all()))
 
 
-def plain_runs(problem: Problem, plan: Plan, alpha: Array, epochs: Indices) -> Array:
-    """θ at these epochs, where every update is the same map."""
-    updates = np.eye(problem.x.shape[1] + 2) - alpha[..., None, None] * _full_step(problem)
-    return repeat(problem.start(plan.m0, plan.b0), updates, epochs).swapaxes(0, -2)
+def full_batches(problem: Problem, plan: Plan, alpha: Array, epochs: Indices) -> Array:
+    """θ at these epochs. Every update is the same map."""
+    start, bowl = problem.start(plan.m0, plan.b0), problem.bowl
+    step = alpha[..., None, None] * step_matrix(bowl.hessian, bowl.gradient(0 * start))
+    return repeat(start, np.eye(len(start) + 1) - step, epochs).swapaxes(0, -2)
 
 
-def _full_step(problem: Problem) -> Array:
-    return step_matrix(problem.bowl.hessian, problem.bowl.gradient(np.zeros_like(problem.optimum)))
-
-
-def stretches(problem: Problem, plan: Plan, alpha: Array) -> Iterator[Array]:
-    """θ at the start and after each update, in chunks, where the map changes as the run goes."""
+def mini_batches(problem: Problem, plan: Plan, alpha: Array) -> Iterator[Array]:
+    """θ at the start and after each update, in chunks. Each batch has a map of its own."""
     u = np.append(problem.start(plan.m0, plan.b0), 1.0)
     yield u[None, :-1]
-    for updates in _updates(problem, plan, alpha):
-        updates.reshape(len(updates), -1)[:, :: len(u) + 1] += 1  # I − α·S, from −α·S
+    # For a row, the residual is u·(x, 1, −y). A row of zeros fills up the last batch.
+    table = np.zeros((len(problem.y) + 1, len(u)))
+    table[:-1, :-1], table[:-1, -1] = problem.design(problem.x), -problem.y
+    for picks, sizes, rates in _chunks(plan, alpha, len(problem.y), len(u)):
+        rows = table.take(picks, axis=0)
+        moves = rows * (-2 * problem.bowl.factor * rates / sizes)[:, None, None]
+        moves[..., -1] = 0
+        one_row = plan.batch_size == 1  # einsum makes outer products faster than matmul does.
+        updates = np.einsum("nbi,nbj->nij", rows, moves) if one_row else rows.mT @ moves
+        diagonal = np.einsum("nii->in", updates)
+        diagonal += 1
+        if problem.l2:
+            diagonal[:-2] -= 2 * problem.l2 * rates
         path = chain(u, updates)
         u = path[-1]
         yield path[1:, :-1]
 
 
-def _updates(problem: Problem, plan: Plan, alpha: Array) -> Iterator[Array]:
-    """−α·S for each update."""
-    bowl, rows, width = problem.bowl, len(problem.y), problem.x.shape[1] + 2
-    batches, size = plan.batches(rows), plan.batch_size or rows
-    chunk = min(2048, _CHUNK // width // max(width, size if batches > 1 else 1))
-    if batches == 1:
-        for first in range(0, plan.epochs, chunk):
-            epochs = np.arange(first, min(first + chunk, plan.epochs), dtype=float)
-            yield -plan.rate(alpha, epochs)[:, None, None] * _full_step(problem)
-        return
-    # For a row, r = u·(x, 1, −y). A row of zeros fills up the last batch.
-    table = np.zeros((rows + 1, width))
-    table[:-1, :-1], table[:-1, -1] = problem.design(problem.x), -problem.y
-    shares = 2 * bowl.factor / np.minimum(size, rows - size * np.arange(batches))
-    orders, together, weights = plan.row_orders(rows), chunk // batches or 1, np.arange(width - 2)
-    for first in range(0, plan.epochs, together):
+def _chunks(plan: Plan, alpha: Array, rows: int, width: int) -> Iterator[tuple[Any, ...]]:
+    """For many updates at a time: the rows of each, their number, and α."""
+    size, batches, orders = plan.batch_size or rows, plan.batches(rows), plan.row_orders(rows)
+    chunk = min(2048, _CHUNK // width // max(width, size))
+    for first in range(0, plan.epochs, together := chunk // batches or 1):
         picks = np.full((min(together, plan.epochs - first), batches * size), rows)
         picks[:, :rows] = list(islice(orders, together))
-        rates = plan.rate(alpha, np.arange(first, first + len(picks), dtype=float)).repeat(batches)
-        picks, scales = picks.reshape(-1, size), -rates * np.tile(shares, len(picks))
-        for part in (slice(low, low + chunk) for low in range(0, len(picks), chunk)):
-            batch = table.take(picks[part], axis=0)
-            moves = batch * scales[part, None, None]
-            moves[..., -1] = 0
-            # matmul is slow on batches of one row.
-            steps = np.einsum("nbi,nbj->nij", batch, moves) if size == 1 else batch.mT @ moves
-            steps[:, weights, weights] -= 2 * problem.l2 * rates[part, None]
-            yield steps
+        epoch, batch = np.divmod(np.arange(len(picks) * batches), batches)
+        sizes, rates = np.minimum(size, rows - size * batch), plan.rate(alpha, first + epoch)
+        for low in range(0, len(rates), chunk):
+            yield tuple(each[low : low + chunk] for each in (picks.reshape(-1, size), sizes, rates))
