@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
 import pandas as pd
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """The user's overrides. None leaves the choice to the reader."""
+    """The user's overrides. None leaves the choice to the reader. All values survive JSON."""
 
     header_row: int | None = None
     """1-based line or row of the file that holds the column names; 0 for no header."""
@@ -18,7 +20,12 @@ class ReadOptions:
     sheet: str | None = None
     encoding: str | None = None
     needs_line: bool = True
-    """False for rows to predict from, where one column of numbers is enough."""
+    """False for rows to predict from, where any one column is enough."""
+    missing_codes: tuple[tuple[float, bool], ...] | None = None
+    """Pairs of a number such as -999, and whether it stands for a gap where it is far from the
+    rest of its column."""
+    one_column: bool | None = None
+    """Whether 80,5 below a single name is one number, or two cells."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +38,8 @@ class Question:
     choices: tuple[tuple[str, object], ...]
     """Pairs of a label and the option's value."""
     columns: tuple[str, ...]
-    """The columns that stay text until it is answered."""
+    """The columns that stay text until it is answered. None of them if it is about the whole
+    table, and then it comes with a TableError."""
 
 
 class TableError(ValueError):
@@ -61,3 +69,17 @@ class Table:
     sheets: tuple[str, ...] = ()
     units: Mapping[str, str] = field(default_factory=dict)
     """The currency, percent or unit sign found in a column's cells."""
+    left_out_count: int = 0
+    """How many lines are not in the frame, listed or not."""
+    unreadable: Mapping[str, "pd.Series[str]"] = field(default_factory=dict)
+    """By column, the cells that were not empty but became gaps: as typed, indexed by line."""
+    stays_text: Mapping[str, str] = field(default_factory=dict)
+    """Why a column that looks like numbers or dates is text."""
+    likeliest: Mapping[str, "pd.Series[Any]"] = field(default_factory=dict)
+    """The likeliest reading of each column with an open question."""
+
+    @cached_property
+    def tentative(self) -> pd.DataFrame:
+        """The frame with its open questions guessed: to choose columns from, never to fit."""
+        columns = {name: self.likeliest.get(name, self.frame[name]) for name in self.frame.columns}
+        return pd.DataFrame(columns, copy=False) if self.likeliest else self.frame

@@ -68,13 +68,24 @@ def table_from(grid: Grid, options: ReadOptions) -> Table:
         for c, i in zip(columns, places, strict=True)
         if _holds_numbers(c)
     }
+    frame = _frame(columns, lines)
+    guess = replace(options, decimal=options.decimal or ".", day_first=True)
+    guessed = settle([replace(c, doubt="") for c in columns if c.doubt], lines, "", guess)
     return Table(
-        _frame(columns, lines),
+        frame,
         (*notes, *row_notes, *report.column_notes(columns)),
         left_out,
         questions,
         understood,
         units={name: unit for name, unit in units.items() if unit},
+        left_out_count=int((roles > Role.HEADER).sum()),
+        unreadable={
+            c.name: pd.Series(_text(c.cells), frame.index)[pd.isna(c.values)].dropna()
+            for c in columns
+            if c.values is not None and pd.isna(c.values).sum() > c.cells.null_count
+        },
+        stays_text={c.name: c.notes[0] for c in columns if c.reading is None and c.notes},
+        likeliest={c.name: pd.Series(c.values, frame.index) for c in guessed},
     )
 
 
