@@ -26,6 +26,10 @@ class ReadOptions:
     rest of its column."""
     one_column: bool | None = None
     """Whether 80,5 below a single name is one number, or two cells."""
+    wrapped: bool | None = None
+    """Whether long and short lines that take turns are the parts of one row."""
+    same_table: bool | None = None
+    """Whether rows that start afresh after a break belong to the table above."""
 
 
 @dataclass(frozen=True)

@@ -11,180 +11,175 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from linreg_io.messages import listing, quote, say
 from linreg_io.reading import limits, report
-from linreg_io.reading.body import Role, Roles, find_body
-from linreg_io.reading.columns import Column, read_column, settle
-from linreg_io.reading.grid import Cells, Grid, Integers, Mask, sample
-from linreg_io.reading.header import NO_NUMBERS, Header, find_header, unique_names
-from linreg_io.reading.numbers import Numbers, looks_plain
-from linreg_io.reading.reshape import unpacked, upright
-from linreg_io.reading.totals import find_totals
-from linreg_io.reading.wording import count, lines_at, listing, quote
+from linreg_io.reading.grid import Cells, Floats, Grid, Integers, Mask, blank_out, matches
+from linreg_io.reading.structure.endings import mark_what_follows
+from linreg_io.reading.structure.header import Header, find_header, unique_names
+from linreg_io.reading.structure.long_rows import settle_long_rows
+from linreg_io.reading.structure.reshape import unpacked, upright
+from linreg_io.reading.structure.roles import Role, Roles, find_roles
+from linreg_io.reading.values.columns import Column, read_column, settle
+from linreg_io.reading.values.missing_codes import find_codes
+from linreg_io.reading.values.numbers import Numbers
+from linreg_io.reading.values.totals import find_totals
+from linreg_io.reading.wording import with_lines
 from linreg_io.table import Question, ReadOptions, Table, TableError
 
 _MANY_ROWS = 100_000
 
-EMPTY = "There is nothing to read: it is empty. Use a table with two columns of numbers."
-
 
 def table_from(grid: Grid, options: ReadOptions) -> Table:
-    grid = unpacked(grid)
-    if options.header_row is None:
-        grid = upright(grid)
-    if all(column.null_count == len(column) for column in grid.columns):
-        raise TableError(EMPTY)
-    body = find_body(grid, find_header(grid, options.header_row))
-    header, roles = body.header, body.roles
-    header_line = 0 if header.row is None else int(grid.lines[header.row])
+    grid = upright(unpacked(grid, options), options)
+    if not grid.used:
+        raise TableError(say("There is nothing to read: it is empty. Use a table of numbers."))
+    header = find_header(grid, options)
+    roles = find_roles(grid, header)
+    mark_what_follows(grid, header, roles, options.same_table)
+    header = settle_long_rows(grid, header, roles)
 
-    columns, places, lines = _read_columns(grid, header, roles, options)
-    totals, perhaps = find_totals(
-        [np.asarray(c.values, float) for c in columns if _holds_numbers(c)],
-        [c.cells for c in columns if not isinstance(c.reading, Numbers)],
-        len(lines),
-    )
-    notes = [*grid.notes, *body.notes, *_name_notes(header, header_line, columns, places)]
+    columns, lines = _read_columns(grid, header, roles, options)
+    texts = [c.cells for c in columns if not isinstance(c.reading, Numbers)]
+    totals, perhaps = find_totals(list(_numbers(columns).values()), texts, len(lines))
+    line = 0 if header.row is None else int(grid.lines[header.row])
+    named = say("Line {line} holds the column names.", line=line)
+    notes = [*grid.notes, named if line else say("There is no row of column names.")]
     if perhaps.any():
-        notes.append(f"Kept, but may be totals: {lines_at(lines[perhaps])}. If so, delete them.")
+        sentence = say("Rows that only look like totals are kept. Delete them if they are totals.")
+        notes.append(with_lines(sentence, lines[perhaps]))
     if totals.any():
         roles[np.flatnonzero(roles == Role.DATA)[totals]] = Role.TOTALS
         del columns
-        columns, places, lines = _read_columns(grid, header, roles, options)
+        columns, lines = _read_columns(grid, header, roles, options)
     limits.check_shape(len(lines), len(columns))
 
-    questions = report.questions_about(columns)
+    questions = (*report.questions_about(columns, lines), *_settle_codes(columns, options))
+    waiting = {name for question in questions for name in question.columns}
     if options.needs_line:
-        _check_usable(columns, questions)
+        _check_usable(columns, waiting, questions)
     left_out, row_notes = report.rows_left_out(roles, grid.lines)
-    understood = replace(
-        options,
-        header_row=header_line,
-        decimal=options.decimal or _common_choice(columns, str),
-        day_first=_common_choice(columns, bool) if options.day_first is None else options.day_first,
-    )
-    units = {
-        c.name: (c.reading.unit if isinstance(c.reading, Numbers) else "")
-        or header.units.get(i, "")
-        for c, i in zip(columns, places, strict=True)
-        if _holds_numbers(c)
-    }
-    frame = _frame(columns, lines)
-    guess = replace(options, decimal=options.decimal or ".", day_first=True)
-    guessed = settle([replace(c, doubt="") for c in columns if c.doubt], lines, "", guess)
+    unbroken = lines[-1] - lines[0] + 1 == len(lines)
+    index = pd.RangeIndex(lines[0], lines[-1] + 1) if unbroken else pd.Index(lines)
+    data = {c.name: _text(c.cells) if c.name in waiting else _values(c) for c in columns}
     return Table(
-        frame,
-        (*notes, *row_notes, *report.column_notes(columns)),
+        pd.DataFrame(data, index, copy=False),
+        (*notes, *row_notes, *report.column_notes(columns, lines)),
         left_out,
         questions,
-        understood,
-        units={name: unit for name, unit in units.items() if unit},
-        left_out_count=int((roles > Role.HEADER).sum()),
+        replace(options, header_row=line, **_understood(columns, options)),
+        units={c.name: c.unit for c in columns if c.unit},
+        left_out_count=int(np.count_nonzero(roles > Role.HEADER)),
         unreadable={
-            c.name: pd.Series(_text(c.cells), frame.index)[pd.isna(c.values)].dropna()
+            c.name: pd.Series(_text(c.cells.filter(c.lost)), lines[c.lost])
             for c in columns
-            if c.values is not None and pd.isna(c.values).sum() > c.cells.null_count
+            if c.lost is not None
         },
-        stays_text={c.name: c.notes[0] for c in columns if c.reading is None and c.notes},
-        likeliest={c.name: pd.Series(c.values, frame.index) for c in guessed},
+        stays_text={c.name: c.stays_text for c in columns if c.stays_text},
+        likeliest={c.name: pd.Series(_values(c), index) for c in columns if c.name in waiting},
     )
 
 
 def _read_columns(
     grid: Grid, header: Header, roles: Roles, options: ReadOptions
-) -> tuple[list[Column], list[int], Integers]:
-    """The columns that have a name or a value, their places in the grid, and the rows' lines."""
+) -> tuple[list[Column], Integers]:
+    """The columns that have a name or a value, and the lines of their rows."""
     keep = roles == Role.DATA
     lines = grid.lines[keep]
     if not len(lines):
-        raise TableError(NO_NUMBERS)
+        raise TableError(say("No numbers were found: there are no rows below the column names."))
     limits.check_shape(len(lines) - limits.SPARE_ROWS, 0)
     cells = _select(grid.columns, keep)
-    places = [i for i, c in enumerate(cells) if header.names[i] or c.null_count < len(c)]
+    whole = grid.widths is None or grid.widths[header.row or 0] <= len(cells)
+    places = [i for i, c in enumerate(cells) if c.null_count < len(c) or (whole and header.names[i])]
     limits.check_shape(0, len(places))
-    names = unique_names([header.names[i] or f"Column {n}" for n, i in enumerate(places, 1)])
-    stored = grid.stored_numbers
+    given = [header.names[i] or f"Column {n}" for n, i in enumerate(places, 1)]
 
     def read(name: str, i: int) -> Column:
-        return read_column(name, cells[i], lines, None if stored is None else stored[i][keep])
+        return read_column(name, cells[i], lines)
 
-    # Arrow works outside the interpreter's lock. Only bare numbers are read two columns at a
-    # time, because taking other cells apart needs much more memory.
-    if len(lines) > _MANY_ROWS and all(looks_plain(sample(cells[i])) for i in places):
-        with ThreadPoolExecutor(2) as pool:
-            columns = list(pool.map(read, names, places))
-    else:
-        columns = list(map(read, names, places))
-    return settle(columns, lines, grid.separator, options), places, lines
+    # Arrow and NumPy work outside the interpreter's lock.
+    with ThreadPoolExecutor(2) as pool:
+        each = pool.map if len(lines) > _MANY_ROWS else map
+        columns: list[Column] = list(each(read, unique_names(given), places))
+    settle(columns, grid.separator, options)
+    for column, i in zip(columns, places, strict=True):
+        if header.row is not None and column.name != header.names[i]:
+            column.traits.add("repeated" if header.names[i] else "unnamed")
+        if isinstance(column.reading, Numbers):
+            column.unit = column.reading.unit or header.units.get(i, "")
+    return columns, lines
 
 
 def _select(columns: Sequence[Cells], keep: Mask) -> list[Cells]:
     """Slices share memory with the grid, so a few runs of rows are not copied."""
-    edges = np.flatnonzero(np.diff(keep, prepend=False, append=False)).reshape(-1, 2)
+    edges = np.flatnonzero(np.diff(keep, prepend=False, append=False)).reshape(-1, 2).tolist()
     if len(edges) > 20:
         wanted = pa.array(keep)
         return [column.filter(wanted) for column in columns]
-    return [
-        pa.chunked_array([c for a, b in edges for c in column[a:b].chunks], pa.string())
-        for column in columns
-    ]
+    return [pa.chunked_array([c for a, b in edges for c in col[a:b].chunks]) for col in columns]
 
 
-def _holds_numbers(column: Column) -> bool:
-    return isinstance(column.reading, Numbers) and column.values is not None
+def _numbers(columns: Sequence[Column]) -> dict[str, Floats]:
+    return {c.name: c.reading.values for c in columns if isinstance(c.reading, Numbers)}
 
 
-def _name_notes(
-    header: Header, line: int, columns: Sequence[Column], places: Sequence[int]
-) -> list[str]:
-    if header.row is None:
-        return ["There is no header row, so the columns are numbered."]
-    notes = [f"Line {line} holds the column names."]
-    given = [(header.names[i], c.name) for c, i in zip(columns, places, strict=True)]
-    if unnamed := [quote(name) for old, name in given if not old]:
-        notes.append(f"Columns without a name are numbered: {listing(unnamed)}.")
-    if repeated := [quote(name) for old, name in given if old and old != name]:
-        notes.append(f"Repeated names are numbered: {listing(repeated)}.")
-    if empty := max(places) + 1 - len(places):
-        notes.append(f"Left out {count(empty, 'column')} with no name and no values.")
-    return notes
+def _settle_codes(columns: Sequence[Column], options: ReadOptions) -> list[Question]:
+    """Make gaps of the codes that the user calls so, and ask about the others."""
+    numbers, answers = _numbers(columns), dict(options.missing_codes or ())
+    questions = []
+    for code, names in find_codes(numbers).items():
+        if code not in answers:
+            questions.append(report.question_about_code(code, names, options))
+        for column in columns:
+            if column.name in names and answers.get(code, True):
+                found = numbers[column.name] == code
+                numbers[column.name][found] = np.nan
+                if code in answers:
+                    column.lost = found if column.lost is None else column.lost | found
+    return questions
 
 
-def _check_usable(columns: Sequence[Column], questions: tuple[Question, ...]) -> None:
-    usable = [c for c in columns if c.values is not None and not pd.isna(c.values).all()]
-    if len(usable) >= 2 and any(map(_holds_numbers, usable)):
+def _check_usable(
+    columns: Sequence[Column], waiting: set[str], questions: tuple[Question, ...]
+) -> None:
+    found = [c for c in columns if c.reading and not np.isnan(c.reading.values).all()]
+    usable = [c for c in found if c.name not in waiting]
+    if len(usable) >= 2 and _numbers(usable):
         return
-    waiting = [c for c in columns if c.doubt]
-    if waiting and len(usable) + len(waiting) >= 2:
+    if len(found) >= 2 and _numbers(found):
         raise TableError(" ".join(question.text for question in questions), questions)
-    found = [quote(c.name) for c in (*usable, *waiting)]
-    message = (
-        f"A line needs two columns of numbers (x may be dates), but only {listing(found)} can be "
-        "used. Check that commas, semicolons or tabs separate the columns, and that the cells "
-        "hold plain numbers."
-        if found
-        else NO_NUMBERS
-    )
-    reasons = [note for c in columns if c.reading is None for note in c.notes]
-    raise TableError(" ".join([message, *reasons[:2]]))
+    message = say("No numbers were found. A line needs two columns of numbers, x and y.")
+    if found:
+        message = say(
+            "A line needs two columns of numbers (x may be dates), but only {columns} can be used. "
+            "Check that commas, semicolons or tabs separate the columns, and that the cells hold "
+            "plain numbers.",
+            columns=listing([quote(c.name) for c in found]),
+        )
+    raise TableError(" ".join([message, *[c.stays_text for c in columns if c.stays_text][:2]]))
 
 
-def _common_choice(columns: Sequence[Column], kind: type) -> Any:
+def _understood(columns: Sequence[Column], options: ReadOptions) -> dict[str, Any]:
     """What all columns agree on. Nothing while a question is open: it would look like an answer."""
-    alike = [c for c in columns if isinstance(c.reading, Numbers) == (kind is str)]
-    choices = {c.choice for c in alike if c.choice is not None}
-    return choices.pop() if len(choices) == 1 and not any(c.doubt for c in alike) else None
+    agreed = {}
+    for option, numeric in (("decimal", True), ("day_first", False)):
+        alike = [c for c in columns if isinstance(c.reading, Numbers) == numeric]
+        choices = {c.choice for c in alike} - {None}
+        sure = len(choices) == 1 and all(c.undecided is None for c in alike)
+        if sure and getattr(options, option) is None:
+            agreed[option] = choices.pop()
+    return agreed
 
 
-def _frame(columns: Sequence[Column], lines: Integers) -> pd.DataFrame:
-    unbroken = lines[-1] - lines[0] + 1 == len(lines)
-    index = pd.RangeIndex(lines[0], lines[-1] + 1) if unbroken else pd.Index(lines)
-    data = {c.name: _text(c.cells) if c.values is None else c.values for c in columns}
-    return pd.DataFrame(data, index=index, copy=False)
+def _values(column: Column) -> Any:
+    if column.reading:
+        return column.reading.values
+    return _text(column.cells if column.lost is None else blank_out(column.cells, column.lost))
 
 
 def _text(cells: Cells) -> Any:
     # Composed, so that an é saved on a Mac equals one saved elsewhere.
-    if pc.any(pc.match_substring_regex(cells, r"\pM")).as_py():
+    if not pc.all(pc.string_is_ascii(cells)).as_py() and matches(cells, r"(?s).*\pM.*").any():
         composed = [c and unicodedata.normalize("NFC", c) for c in cells.to_pylist()]
         return pd.array(composed, dtype="str")
     return pd.array(cells, dtype="str")

@@ -25,11 +25,15 @@ class Grid:
     """For each row, the 1-based line or row of the file on which it starts."""
     separator: str = ""
     """Empty for a sheet, a space for aligned text."""
-    widths: NDArray[np.int16] | None = None
-    """For each row of a text file, how many cells it spells out, empty ones included."""
-    stored_numbers: tuple[Mask, ...] | None = None
-    """For each column of a sheet, the cells that hold a number and not its spelling."""
+    widths: NDArray[np.int32] | None = None
+    """For each row of a text file, how many cells it spells out, empty ones included.
+    A few rows may be wider than the grid, which then holds only their start."""
     notes: tuple[str, ...] = ()
+
+    @property
+    def used(self) -> list[int]:
+        """The columns that are not empty."""
+        return [i for i, column in enumerate(self.columns) if column.null_count < len(column)]
 
     def rows(self, start: int, stop: int) -> list[tuple[str, ...]]:
         columns = (column[start:stop].to_pylist() for column in self.columns)
@@ -55,10 +59,6 @@ def stack(blocks: Sequence[Sequence[Cells]]) -> tuple[Cells, ...]:
     )
 
 
-def flat(cells: Cells) -> Cells:
-    return cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
-
-
 def mask(flags: Any) -> Mask:
     """Arrow's booleans as NumPy's, with False for null."""
     return np.array(flags.fill_null(False).to_numpy(zero_copy_only=False), dtype=bool)
@@ -73,12 +73,9 @@ def matches(cells: Cells, pattern: str) -> Mask:
     return mask(pc.match_substring_regex(cells, f"^(?:{pattern})$", ignore_case=True))
 
 
-def sample(cells: Cells, size: int = 60) -> list[str]:
+def sample(cells: Cells) -> list[str]:
     """Some filled cells from the start, the middle and the end."""
-    if cells.null_count:
+    if 2 * cells.null_count > len(cells):
         cells = cells.drop_null()
-    if len(cells) <= size:
-        return list(cells.to_pylist())
-    third = size // 3
-    starts = (0, len(cells) // 2, len(cells) - third)
-    return [cell for start in starts for cell in cells[start : start + third].to_pylist()]
+    starts = (0, len(cells) // 2, len(cells) - 20) if len(cells) > 60 else (0, 20, 40)
+    return [cell for start in starts for cell in cells[start : start + 20].to_pylist() if cell]

@@ -1,5 +1,6 @@
 """How much the reader accepts, and its refusals."""
 
+from linreg_io.messages import say
 from linreg_io.table import TableError
 
 MEGABYTE = 1024 * 1024
@@ -10,6 +11,10 @@ MAX_CELLS = MAX_BYTES // 2
 """What the largest file can fill: a digit and a separator for each cell."""
 MAX_UNPACKED_BYTES = 200 * MEGABYTE
 MAX_SHEET_CELLS = 4_000_000
+MAX_SHEET_MEMORY = 500 * MEGABYTE
+MAX_SHEETS_TRIED = 20
+FREE_CELLS = 500_000
+"""So many cells may be empty in any file. More must be paid for with filled ones."""
 
 # Titles, empty rows and an empty margin are not part of the table, so the quick checks that
 # come before the table is found leave room for them.
@@ -19,36 +24,16 @@ SPARE_COLUMNS = 10
 
 def check_bytes(size: int) -> None:
     if size > MAX_BYTES:
-        raise TableError(
-            f"The file is larger than the limit of {MAX_BYTES // MEGABYTE} MB. "
-            "Keep only the rows and columns that you need."
-        )
+        raise TableError(say("The file is larger than the limit of 50 MB. Use a part of it."))
 
 
 def check_shape(rows: int, columns: int) -> None:
     if rows > MAX_ROWS:
-        raise TableError(
-            f"The table has more rows than the limit of {MAX_ROWS:,}. Use a part of it."
-        )
+        raise TableError(say("The table has more rows than the limit of 1,000,000. Use fewer."))
     if columns > MAX_COLUMNS:
-        raise TableError(
-            f"The table has more columns than the limit of {MAX_COLUMNS:,}. "
-            "Keep only the columns that you need."
-        )
+        raise TableError(say("The table has more columns than the limit of 1,000. Use fewer."))
 
 
-def check_area(rows: int, columns: int, limit: int) -> None:
-    """Empty cells take memory too, so one stray cell far away can make a small file huge."""
-    if rows * columns > limit:
-        raise TableError(
-            f"The cells spread over {rows:,} rows and {columns:,} columns, past the limit of "
-            f"{limit:,} cells. Delete stray cells far from the table, or use a part of it."
-        )
-
-
-def check_unpacked(size: int) -> None:
-    if size > MAX_UNPACKED_BYTES:
-        raise TableError(
-            f"The workbook unpacks to more than the limit of {MAX_UNPACKED_BYTES // MEGABYTE} MB. "
-            "Save the sheet that you need as CSV."
-        )
+def check_lines(lines: int) -> None:
+    # Twice the limit, because some exports put an empty line after every row.
+    check_shape(lines // 2 - SPARE_ROWS, 0)

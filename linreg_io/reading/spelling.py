@@ -9,8 +9,12 @@ from enum import Enum, auto
 
 GAP = (
     r"[-–—−?.*_…]+|n\.?/?[ad]\.?|-?nan|nat|<na>|null|none|nil|missing|unknown|no data|\\n|н/д"
-    r"|k\.a\.|[-+−]?(?:inf|infinity|∞)|#(?:n/a|nv|н/д|name\?|[^ 0-9]+!|div/0!|дел/0!|#+)"
+    r"|k\.a\.|[-+−]?(?:inf|infinity|∞)|#(?:n/a|nv|н/д|name\?|[^ 0-9]+!|(?:div|дел)/[0-9]!|#+)"
 )
+
+TWO_READINGS = r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}"
+FOOTNOTE_MARK = r" ?(?:[*†‡]+|\[[0-9a-z]\])"
+LINKING_WORD = r"the|of|and|is|are|was|were|by|with|for|from|in|on|at|per|und|der|von|de|la|в|и"
 
 RULE = r"[:+|]?[-=─+]{3,}[:+|]?|:-+:?|-+:"
 
@@ -30,7 +34,7 @@ SCALE = r"[%‰]|k|m|b|mn|bn|mio\.?|mln|thousand|million|billion|lakhs?|cr|ты�
 GROUP_SPACES = " '’\u00a0\u2009\u202f"
 DIGITS = rf"[.,]?[0-9](?:[0-9.,{GROUP_SPACES}]*[0-9])?\.?"
 EXPONENT = r"[ed][-+−]?[0-9]+"
-SUFFIX = r"(?:[^0-9.,][^0-9]{0,14}(?:[23]\)?)?)?"
+SUFFIX = r"(?:[^0-9.,][^0-9]{0,14}?(?:[23]\)?)?)?"
 _PREFIX = rf"[-+−–—－(='\"\s\xa0]*(?:(?:{CURRENCY}|%)[-+−–(\s\xa0]*)?"
 
 MONTHS = (
@@ -52,7 +56,7 @@ WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
 TIME = (
     r"(?:(?:t|,? +)(?P<hour>[0-9]{1,2}):(?P<minute>[0-9]{2})"
     r"(?::(?P<second>[0-9]{2}(?:\.[0-9]+)?))? ?(?P<half>[ap]m)? ?(?:z|utc|gmt)?"
-    r"(?:(?P<zone_sign>[-+])(?P<zone_hour>[0-9]{2}):?(?P<zone_minute>[0-9]{2})?)?)?"
+    r"(?:(?:(?P<west>-)|\+)(?P<zone_hour>[0-9]{2}):?(?P<zone_minute>[0-9]{2})?)?)?"
 )
 _YEAR, _SHORT = r"[12][0-9]{3}", r"[0-9]{1,2}"
 _ANY_YEAR, _DAY = rf"(?:{_YEAR}|[0-9]{{2}})", rf"{_SHORT}(?:st|nd|rd|th)?"
@@ -69,10 +73,21 @@ _DAYS = (
 )
 DATE = f"{WEEKDAY}(?:{'|'.join(_DAYS)}){TIME}"
 
+_SUBTOTAL = r"sub-?totals?\b.*|zwischensumme|sous-total|totals? .*|.* totals?"
+TOTAL = (
+    rf"(?:{_SUBTOTAL}|total[es]?|totaal|sum|summe|suma|somme|gesamt(?:summe|ergebnis)?|insgesamt"
+    r"|razem|toplam|итого?|всего|сумма|合计|合計|总计|[Σ∑]|all|overall) ?:?"
+)
+SUMMARY = (
+    rf"{TOTAL}|(?:mean|average|avg\.?|median|min(?:imum)?|max(?:imum)?|count|std\.?|st\.? ?dev\.?"
+    r"|sd|mittelwert|durchschnitt|moyenne|media|promedio|среднее|平均) ?:?"
+)
+
 _GAP = re.compile(f"{GAP}|{RULE}", re.IGNORECASE)
 _DATE = re.compile(DATE, re.IGNORECASE)
 _NUMBER = re.compile(
-    f"{_PREFIX}{DIGITS.replace('0-9', '0-9０-９').replace('.,', '.,．，')}(?:{EXPONENT})?{SUFFIX}",
+    f"{_PREFIX}{DIGITS.replace('0-9', '0-9０-９').replace('.,', '.,．，')}(?:{EXPONENT})?{SUFFIX}"
+    f"(?:{FOOTNOTE_MARK})?",
     re.IGNORECASE,
 )
 _LONGEST_VALUE = 80
@@ -84,6 +99,9 @@ class Kind(Enum):
     NUMBER = auto()
     DATE = auto()
     TEXT = auto()
+
+
+VALUES = (Kind.NUMBER, Kind.DATE)
 
 
 def kind_of(cell: str) -> Kind:
@@ -99,6 +117,15 @@ def kind_of(cell: str) -> Kind:
     if _NUMBER.fullmatch(cell):
         return Kind.NUMBER
     return Kind.GAP if _GAP.fullmatch(cell) else Kind.TEXT
+
+
+def spelled_with(mark: str) -> str:
+    """The pattern of a number's digits, given its decimal mark."""
+    other = "," if mark == "." else "."
+    grouped = [rf"[1-9][0-9]{{0,2}}(?:[{g}][0-9]{{3}})+" for g in (other, GROUP_SPACES)]
+    if mark == ".":
+        grouped.append(r"[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}")  # lakhs and crores
+    return rf"(?:[0-9]+|{'|'.join(grouped)})(?:[{mark}][0-9]*)?|[{mark}][0-9]+"
 
 
 def is_a(pattern: str, cell: str) -> bool:

@@ -2,6 +2,8 @@
 
 import datetime
 import io
+import struct
+import sys
 import zipfile
 
 import openpyxl
@@ -104,3 +106,59 @@ def test_workbook_that_unpacks_too_far_is_refused():
 def test_cut_off_workbook_is_refused():
     with pytest.raises(TableError, match="damaged"):
         read_table(xlsx(A=ROWS)[:-200])
+
+
+def ods(*rows):
+    """Rows of (value, times) cells, each with the times that the row is repeated."""
+
+    def cell(value, times):
+        kind = "string" if isinstance(value, str) else "float"
+        held = "" if value is None else f'office:value-type="{kind}"'
+        held += f' office:value="{value}"' * (value is not None and kind == "float")
+        start = f'<table:table-cell table:number-columns-repeated="{times}" {held}>'
+        return f"{start}<text:p>{value or ''}</text:p></table:table-cell>"
+
+    body = "".join(
+        f'<table:table-row table:number-rows-repeated="{times}">'
+        f"{''.join(cell(*each) for each in cells)}</table:table-row>"
+        for cells, times in rows
+    )
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr(
+            "content.xml",
+            '<office:document-content><office:body><office:spreadsheet><table:table table:name="A">'
+            f"{body}</table:table></office:spreadsheet></office:body></office:document-content>",
+        )
+    return file.getvalue()
+
+
+def test_open_document_with_its_empty_margin():
+    data = ods(
+        ([(None, 16_384)], 2),
+        ([("größe", 1), ("y", 1), (None, 16_382)], 1),
+        ([(1.234, 2)], 2),
+        ([(2.5, 1), (5, 1)], 1),
+        ([(None, 16_384)], 1_048_570),
+    )
+    frame = read_table(data).frame
+    assert frame["größe"].to_dict() == {4: 1.234, 5: 1.234, 6: 2.5}
+
+
+capped = pytest.mark.skipif(sys.platform != "linux", reason="only Linux caps a process's memory")
+
+
+@capped
+@pytest.mark.parametrize(("value", "rows"), [(1, 90_000), (1, 3_900), ("a" * 30_000, 100)])
+def test_repeats_in_open_document_are_bounded(value, rows):
+    with pytest.raises(TableError, match="limit"):
+        read_table(ods(([(value, 1_000)], rows)))
+
+
+def test_old_format_is_measured_whatever_size_it_declares():
+    data = xls({(0, 0): 1, (65_535, 255): 1})
+    declared = struct.pack("<IIHH", 0, 65_536, 0, 256)
+    assert declared in data
+    with pytest.raises(TableError, match="limit"):
+        read_table(data.replace(declared, struct.pack("<IIHH", 0, 2, 0, 2)))

@@ -3,39 +3,36 @@
 import codecs
 import io
 import re
+from itertools import filterfalse, islice
 
-import pyarrow as pa
-
+from linreg_io.messages import quote, say
 from linreg_io.reading.limits import MEGABYTE
-from linreg_io.reading.wording import quote
 from linreg_io.table import TableError
-
-REPLACEMENT = "\ufffd".encode()
-_ENOUGH_ASCII = 20_000
 
 
 def encoding_of(data: bytes) -> str:
     import chardet
 
+    # Rows of numbers say nothing about the encoding, and would drown the few letters that do.
+    lines = io.BytesIO(data)
+    first = lines.read(64) + lines.readline(MEGABYTE)
+    telling = [] if data.isascii() else islice(filterfalse(bytes.isascii, lines), 1_000)
     found = chardet.detect(
-        data,
+        b"".join([first, *telling]),
         encoding_era=chardet.EncodingEra.MODERN_WEB,
-        # The only accent may be in the last row.
-        max_bytes=_ENOUGH_ASCII if data.isascii() else len(data),
         compat_names=False,
     )
     if found["encoding"] is None:
-        kind = found["mime_type"] or ""
-        what = "a picture" if kind.startswith("image/") else "not a text file or a workbook"
-        raise TableError(
-            f"This file is {'a PDF' if kind == 'application/pdf' else what}, so it cannot be read "
-            "as a table. Save your table as CSV or Excel (.xlsx), or paste its cells."
+        message = say(
+            "This file is a picture, a PDF or another document, and holds no table that can be "
+            "read. Save your table as CSV or Excel (.xlsx), or paste its cells."
         )
+        raise TableError(message)
     return found["encoding"]
 
 
 def to_utf8(data: bytes, encoding: str) -> bytes:
-    if encoding in ("ascii", "utf-8", "utf-8-sig") and _is_utf8(data):
+    if encoding == "ascii" and data.isascii():
         return data
     # In pieces, because one emoji makes Python spend four bytes on every character of a string.
     result = io.BytesIO()
@@ -44,20 +41,9 @@ def to_utf8(data: bytes, encoding: str) -> bytes:
         while piece := text.read(MEGABYTE):
             result.write(piece.encode(errors="replace"))
     except (LookupError, ValueError) as error:
-        raise TableError(
-            f"The file cannot be read in the encoding {quote(encoding)}. Choose another one."
-        ) from error
+        message = say("The encoding {name} does not fit. Choose another.", name=quote(encoding))
+        raise TableError(message) from error
     return result.getvalue()
-
-
-def _is_utf8(data: bytes) -> bool:
-    """Checked in place, to spare a large file a copy."""
-    ends = pa.array([0, len(data)], pa.int32()).buffers()[1]
-    try:
-        pa.StringArray.from_buffers(1, ends, pa.py_buffer(data)).validate(full=True)
-    except pa.ArrowInvalid:
-        return False
-    return True
 
 
 def plain_lines(text: bytes) -> bytes:

@@ -3,16 +3,17 @@
 import re
 from collections import Counter
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from linreg_io.reading.dialect import table_lines
-from linreg_io.reading.grid import mask
-from linreg_io.reading.limits import MEGABYTE, SPARE_COLUMNS, check_shape
+from linreg_io.reading.formats.dialect import is_value, table_lines
+from linreg_io.reading.limits import MEGABYTE, SPARE_COLUMNS, check_lines, check_shape
+from linreg_io.reading.spelling import LINKING_WORD, is_a
 
 _WORD = re.compile(r'"[^"\t]*"|[^ \t]+')
 _PHRASE = re.compile(r"[^ \t]+(?: [^ \t]+)*")
+_LABEL_OR_WORD = re.compile(r"[^\W\d]\S*(?: [^\W\d]\S*)*|\S+")
+_SENTENCE = rf".*\S (?:{LINKING_WORD}) \S.*|\S+(?: \S+)+ [^\W\d]{{5,}}[.!]|.*:"
 
 Span = tuple[int, int]
 
@@ -22,24 +23,26 @@ def with_tabs(text: bytes, head: list[str]) -> bytes:
     cell = _cell_pattern(rows, head)
     width = _usual_count(cell, rows)
     check_shape(0, width - SPARE_COLUMNS)
+    check_lines(text.count(b"\n"))
     spans = _column_spans([row for row in rows if len(cell.findall(row)) == width], cell)
 
     pieces, start = [], 0
     while start < len(text):
         stop = text.find(b"\n", start + MEGABYTE) + 1 or len(text)
-        lines = text[start:stop].replace(b"\r", b"").decode().removesuffix("\n").split("\n")
-        trimmed = pc.ascii_trim_whitespace(pa.array(lines, pa.string()))
+        block = pa.array([text[start:stop].removesuffix(b"\n").decode()])
+        lines = pc.split_pattern(block, "\n").flatten()
+        trimmed = pc.ascii_trim_whitespace(lines)
         if cell is _WORD:
             cells = pc.ascii_split_whitespace(trimmed)
         else:
             cells = pc.split_pattern_regex(trimmed, r"[ \t]{2,}|\t")
-        odd = pc.or_(
-            pc.not_equal(pc.list_value_length(cells), width), pc.match_substring(trimmed, '"')
-        )
-        joined = pc.binary_join(cells, "\t").to_pylist()
-        for row in np.flatnonzero(mask(odd)):
-            joined[row] = "\t".join(_split_odd_line(lines[row], width, spans))
-        pieces.append("\n".join(joined).encode())
+        joined, odd = pc.binary_join(cells, "\t"), pc.not_equal(pc.list_value_length(cells), width)
+        if text[start:stop].translate(None, b"0123456789.,+-eE \t\r\n"):
+            odd = pc.or_(odd, pc.match_substring_regex(trimmed, r'"|^[#%]|^\D*$|\pL[.:!]$'))
+        split = (_split_odd_line(line, width, spans) for line in lines.filter(odd).to_pylist())
+        joined = pc.replace_with_mask(joined, odd, pa.array(map("\t".join, split), pa.string()))
+        whole = pa.ListArray.from_arrays([0, len(joined)], joined)
+        pieces.append(pc.binary_join(whole, "\n")[0].as_buffer())
         start = stop
     return b"\n".join(pieces)
 
@@ -71,18 +74,24 @@ def _column_spans(rows: list[str], cell: re.Pattern[str]) -> list[Span]:
 
 def _split_odd_line(line: str, width: int, spans: list[Span]) -> list[str]:
     """A header with spaces in its names, a row with an empty cell, or prose."""
-    words = _WORD.findall(line)
-    if len(words) == width + 1 and words[0] == "#":
-        return [f"# {words[1]}", *words[2:]]
-    if len(words) == width + 1 and words[0].endswith(":") and not words[1][0].isdigit():
+    line = line.rstrip()
+    words, phrases = _WORD.findall(line), _PHRASE.findall(line)
+    prose, numbers = [" ".join(words).replace('"', "″")], sum(map(is_value, words[:200]))
+    if line.lstrip().startswith(("#", "% ")) and not (words[0][1:] and len(words) == width):
+        names = _split_odd_line(line.lstrip("#% \t"), width, []) if not numbers else []
+        return [f"# {names[0]}", *names[1:]] if len(names) == width else prose
+    if len(phrases) == width and (len(words) == width or '"' not in line):
+        return phrases
+    wordy = 2 * numbers < len(words) and not is_value(words[-1]) and '"' not in line
+    if wordy and is_a(_SENTENCE, line.strip()[:500]):
+        return prose
+    if len(words) == width + 1 and words[0].endswith(":") and not numbers:
         return words[1:]
-    if line.lstrip().startswith("#"):
-        return [" ".join(words)]
-    for cells in (words, _PHRASE.findall(line)):
+    for cells in (words, _LABEL_OR_WORD.findall(line) if numbers else []):
         if len(cells) == width:
             return cells
-    if not spans:
-        return words if re.search(r"\d", line) or len(words) < width else [" ".join(words)]
+    if not spans or (numbers > width):
+        return words if 2 * numbers >= len(words) or len(words) == width - 1 else prose
     placed = [""] * width
     column = 0
     for word in _WORD.finditer(line):

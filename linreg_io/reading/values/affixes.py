@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from linreg_io.reading.spelling import CURRENCY, SCALE, UNIT, is_a
+from linreg_io.reading.spelling import CURRENCY, SCALE, is_a
 
 _MINUS = "-−–—"
 _SIGNED = re.compile(rf"([{_MINUS}+(]?)\s*(.*?)\s*([{_MINUS}+(]?)", re.DOTALL)
@@ -46,9 +46,10 @@ def column_unit(units: Counter[str]) -> tuple[str, set[str]]:
     unit = named.most_common(1)[0][0]
     same = {other for other in named if _stem(other) == _stem(unit)}
     scales = is_a(rf"(?:.* )?(?:{SCALE})", unit) and unit != "m"
-    if 2 * sum(named[other] for other in same) > units.total():
+    if 2 * sum(named[other] for other in same) >= units.total():
         return unit, same if scales else same | {""}
-    if len(same) == len(named) and is_a(UNIT, unit) and not scales:
+    # People write a unit on the one cell that differs, but a currency sign wherever they like.
+    if len(same) == len(named) and is_a(CURRENCY, unit):
         return unit, same | {""}
     return "", {""}
 

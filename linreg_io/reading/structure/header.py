@@ -9,19 +9,18 @@ from itertools import pairwise
 
 import numpy as np
 
+from linreg_io.messages import say
 from linreg_io.reading.grid import Grid
-from linreg_io.reading.spelling import SCALE, UNIT, Kind, is_a, kind_of
-from linreg_io.table import TableError
+from linreg_io.reading.spelling import LINKING_WORD, SCALE, UNIT, VALUES, Kind, is_a, kind_of
+from linreg_io.table import ReadOptions, TableError
 
 Row = tuple[str, ...]
 
 _HEAD_ROWS = 300
 _HEAD_CELLS = 30_000
 _MOST_DETAIL_ROWS = 20
-_VALUES = (Kind.NUMBER, Kind.DATE)
 _UNIT_CELL = rf"\(.*\)|\[.*\]|(?:in )?(?:{UNIT}|{SCALE})|[-–]|units?|[ymd]+(?:[-/.][ymd]+)+"
-
-NO_NUMBERS = "No numbers were found. A line needs a table with two columns of numbers, x and y."
+_SENTENCE = rf".*, (?:{LINKING_WORD}) .*|.* (?:{LINKING_WORD}) .*[^\W\d]{{3}}[.:!]"
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,31 +36,29 @@ class Header:
     units_row: int | None = None
 
 
-def find_header(grid: Grid, line: int | None) -> Header:
-    """Find the first row of numbers, then look upwards for names. `line` overrides that."""
-    start = _row_at(grid, line) if line else _first_filled_row(grid)
-    size = max(30, min(_HEAD_ROWS, _HEAD_CELLS // len(grid.columns)))
+def find_header(grid: Grid, options: ReadOptions) -> Header:
+    """Find the first row of numbers, then look upwards for names."""
+    line = options.header_row
+    tops = (grid.columns[i].is_valid().index(True).as_py() for i in grid.used)
+    start = _row_at(grid, line) if line else min(tops)
+    size = max(12, min(_HEAD_ROWS, _HEAD_CELLS // len(grid.columns)))
     rows = grid.rows(start, start + size)
     kinds = [[kind_of(cell) for cell in row] for row in rows]
     profile = _profile(kinds[1:] if line else kinds)
-    if not profile:
-        only_names = sum(any(row) for row in rows) == 1 and sum(map(bool, rows[0])) > 1
-        raise TableError(
-            "There are column names but no rows below them. Add the rows of numbers."
-            if only_names
-            else NO_NUMBERS
-        )
+    with_values = sum(any(kind in VALUES for kind in row) for row in kinds)
+    if not options.needs_line and 3 * with_values < sum(map(any, rows)):
+        profile = {}
 
-    if line is None:
+    if line is None and profile:
         named, first = _locate(rows, kinds, profile)
     else:
-        named, first = (0, 1) if line else (None, 0)
+        named, first = (None, 0) if line == 0 else (0, 1)
     if named is None:
         return Header(None, start + first, ("",) * len(grid.columns), tuple(profile), {})
 
     names = _names(rows, named, automatic=line is None)
     below = named + 1
-    if below < len(rows) and _is_units_row(rows[below]):
+    if profile and below < len(rows) and _is_units_row(rows[below]):
         units = {i: u.strip("()[]") for i, u in enumerate(rows[below]) if u.strip("-–")}
         return Header(start + named, start + below + 1, names, tuple(profile), units, start + below)
     return Header(start + named, start + below, names, tuple(profile), {})
@@ -84,29 +81,28 @@ def unique_names(names: Sequence[str]) -> list[str]:
 def _row_at(grid: Grid, line: int) -> int:
     row = int(np.searchsorted(grid.lines, line))
     if row + 1 >= len(grid.lines) or grid.lines[row] != line or not any(grid.rows(row, row + 1)[0]):
-        raise TableError(
-            f"Line {line} cannot be the header: it is empty or has no rows below it. "
-            "Choose the line with the column names, or 0 if there is none."
+        message = say(
+            "Line {line} cannot be the header: it is empty or has no rows below it. "
+            "Choose the line with the column names, or 0 if there is none.",
+            line=line,
         )
+        raise TableError(message)
     return row
-
-
-def _first_filled_row(grid: Grid) -> int:
-    columns = [column for column in grid.columns if column.null_count < len(column)]
-    return min(int(column.is_valid().index(True).as_py()) for column in columns)
 
 
 def _profile(kinds: list[list[Kind]]) -> dict[int, Kind]:
     """The columns of numbers or dates, judged on the rows that resemble the commonest one."""
-    shapes = [frozenset(i for i, kind in enumerate(row) if kind in _VALUES) for row in kinds]
+    shapes = [frozenset(i for i, kind in enumerate(row) if kind in VALUES) for row in kinds]
     votes = Counter(shape for shape in shapes if shape)
     if not votes:
         return {}
-    usual = max(votes, key=lambda shape: (votes[shape] * len(shape) ** 2, len(shape)))
+    # Wide rows weigh more than the details above a table, but a single wide row is a stray.
+    common = [shape for shape in votes if votes[shape] > 1 and len(shape) > 1] or votes
+    usual = max(common, key=lambda shape: (votes[shape] * len(shape) ** 2, len(shape)))
     alike = [row for row, s in zip(kinds, shapes, strict=True) if 2 * len(s & usual) >= len(usual)]
     profile = {}
     for column, cells in enumerate(zip(*alike, strict=True)):
-        kind = max(_VALUES, key=cells.count)
+        kind = max(VALUES, key=cells.count)
         if column in usual or cells.count(kind) > max(cells.count(Kind.TEXT), len(cells) // 2):
             profile[column] = kind
     return profile
@@ -136,7 +132,9 @@ def _locate(
     def could_name(i: int) -> bool:
         named = sum(bool(rows[i][c]) for c in profile)
         lone_title = named == 1 and bool(rows[i][0]) and 0 in profile
-        return words[i] > 0 and 2 * named >= width and not (lone_title and width > 1)
+        if (lone_title and width > 1) or _is_sentence(rows[i]):
+            return False
+        return words[i] > 0 and 2 * named >= width
 
     above = [i for i in reversed(range(anchor + 1)) if could_name(i)]
     comments = {i for i in range(anchor + 1) if re.match(r"(?:#|//|%) ", rows[i][0])}
@@ -148,7 +146,9 @@ def _locate(
     wordy = [i for i in plain if words[i] > values[i]]
     if not wordy:
         first = anchor
-        while first > 0 and (values[first - 1] or Kind.GAP in kinds[first - 1]):
+        while first > 0 and values[first - 1] + kinds[first - 1].count(Kind.GAP) >= max(
+            words[first - 1], 1
+        ):
             first -= 1
         return next((i for i in reversed(plain) if i >= first), None), first
 
@@ -176,6 +176,12 @@ def _is_word(cell: str, kind: Kind, expected: Kind) -> bool:
     return kind not in (expected, Kind.EMPTY, Kind.GAP)
 
 
+def _is_sentence(row: Row) -> bool:
+    """Cut at its commas, the pieces of a sentence go on in lower case, as names seldom do."""
+    goes_on = all(cell[0].islower() and " " in cell for cell in row[1:] if cell)
+    return goes_on and " " in row[0] and is_a(_SENTENCE, ", ".join(filter(None, row))[:500])
+
+
 def _is_year(cell: str) -> bool:
     return is_a(r"(?:19|20)[0-9]{2}", cell)
 
@@ -199,7 +205,7 @@ def _numbers_are_names(row: Row, below: list[Row], profile: Mapping[int, Kind]) 
 
 def _is_units_row(row: Row) -> bool:
     cells = [cell for cell in row if cell and kind_of(cell) is not Kind.GAP]
-    if any(kind_of(cell) in _VALUES and not is_a(r"\(\D.*|1/.*", cell) for cell in cells):
+    if any(kind_of(cell) in VALUES and not is_a(r"\(\D.*|1/.*", cell) for cell in cells):
         return False
     units = sum(is_a(_UNIT_CELL, cell) for cell in cells)
     return 2 * units > len(cells) or (units > 0 and 2 * units == len(cells))

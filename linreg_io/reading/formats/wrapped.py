@@ -1,0 +1,61 @@
+"""Records that run over several lines, as in files made for a narrow screen."""
+
+import numpy as np
+
+from linreg_io.messages import say
+from linreg_io.reading.formats.dialect import cells_of, is_value
+from linreg_io.reading.grid import Integers
+from linreg_io.reading.wording import doubt
+from linreg_io.table import TableError
+
+_BEYOND_CHANCE = 10
+"""So many records with the same long and short lines are not rows with gaps."""
+
+
+def record_widths(head: list[str], sign: str, wrapped: bool | None) -> list[int]:
+    """The widths of the lines that make one record, or nothing where each line is a record."""
+    rows = [i for i, line in enumerate(head) if _is_numbers(line, sign)]
+    widths = [_width(head[i], sign) for i in rows]
+    for size in range(2, min(6, len(widths) // 2) + 1):
+        record = widths[:size]
+        if record[0] > record[-1] and widths[size:] == widths[:-size]:
+            break
+    else:
+        return []
+    names = _width(head[rows[0] - 1], sign) if rows[0] else 0
+    if wrapped is None and names != record[0]:
+        wrapped = names == sum(record) or len(widths) >= _BEYOND_CHANCE * size
+        if not wrapped:
+            text = say("Long and short lines take turns. Does each row run over several lines?")
+            raise doubt(text, "wrapped", say("Join the lines"), say("Each line is a row"))
+    return record if wrapped else []
+
+
+def unwrapped(text: bytes, sign: str, record: list[int]) -> tuple[bytes, Integers]:
+    """The text with a line for each record, and the lines on which those started."""
+    lines = [(n, line) for n, line in enumerate(text.decode().split("\n"), 1) if line.strip()]
+    joined, starts, at = [], [], 0
+    while at < len(lines):
+        number, line = lines[at]
+        parts = [part.strip().removesuffix(sign) for _, part in lines[at : at + len(record)]]
+        whole = [_width(part, sign) for part in parts] == record
+        if not whole and _is_numbers(line, sign):
+            message = say(
+                "Each row runs over several lines, but the row on line {line} has another number "
+                "of cells. Mend or delete it.",
+                line=number,
+            )
+            raise TableError(message)
+        joined.append(sign.join(parts) if whole else line)
+        starts.append(number)
+        at += len(record) if whole else 1
+    return "\n".join(joined).encode(), np.array(starts)
+
+
+def _width(line: str, sign: str) -> int:
+    return len(cells_of(line.strip().removesuffix(sign), sign))
+
+
+def _is_numbers(line: str, sign: str) -> bool:
+    cells = [cell for cell in cells_of(line[:100], sign) if cell]
+    return 2 * sum(map(is_value, cells)) > len(cells)

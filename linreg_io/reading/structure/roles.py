@@ -1,0 +1,94 @@
+"""What each row is when seen by itself: data, or one of the things that stand among data."""
+
+from enum import IntEnum
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from linreg_io.reading.grid import Grid, Mask, filled, mask, matches
+from linreg_io.reading.spelling import GAP, RULE, SUMMARY
+from linreg_io.reading.structure.header import Header
+
+Roles = NDArray[np.int8]
+
+
+class Role(IntEnum):
+    DATA = 0
+    HEADER = 1
+    ABOVE = 2
+    UNITS = 3
+    EMPTY = 4
+    TEXT = 5
+    REPEATED_HEADER = 6
+    TOTALS = 7
+    TOO_LONG = 8
+    OTHER_TABLE = 9
+
+
+def find_roles(grid: Grid, header: Header) -> Roles:
+    roles = np.zeros(len(grid.lines), dtype=np.int8)
+    if (odd := _rows_to_look_at(grid, header)).any():
+        roles[odd] = _roles_of(grid, header, odd)
+    for row, cells in enumerate(grid.rows(0, header.first_data_row)):
+        roles[row] = Role.ABOVE if any(cells) else Role.EMPTY
+    for at, role in ((header.row, Role.HEADER), (header.units_row, Role.UNITS)):
+        if at is not None:
+            roles[at] = role
+    return roles
+
+
+def _rows_to_look_at(grid: Grid, header: Header) -> Mask:
+    """Nearly every row of data starts its first number with a digit, and needs no closer look."""
+    first = grid.used[0]
+    lead = header.value_columns[0] if header.value_columns else first
+    unsigned = pc.ascii_ltrim(grid.columns[lead], "-+.$")
+    odd = ~mask(pc.and_(pc.greater_equal(unsigned, "0"), pc.less(unsigned, ":")))
+    if first != lead:
+        odd |= mask(pc.starts_with(grid.columns[first], "#"))
+    if header.names[lead][:1].isdigit():
+        odd |= mask(pc.equal(grid.columns[lead], header.names[lead]))
+    odd[: header.first_data_row] = False
+    return np.asarray(odd)
+
+
+def _roles_of(grid: Grid, header: Header, odd: Mask) -> Roles:
+    rows, wanted, numeric = np.flatnonzero(odd), pa.array(odd), set(header.value_columns)
+    used, values, words, repeats, rules = np.zeros((5, len(rows)), dtype=np.int16)
+    labelled = np.zeros(len(rows), dtype=bool)
+    for i in grid.used:
+        cells = grid.columns[i].filter(wanted)
+        used += (present := filled(cells))
+        repeats += mask(pc.equal(cells, header.names[i]))
+        rules += matches(cells, RULE)
+        if i in numeric:
+            wordy = matches(cells, r"(?s)\PN*|\pL.*\pL{3}.*|\pL{1,2}[ _]?[0-9]")
+            values += present & ~wordy
+            words += wordy & ~matches(cells, GAP)
+            if i == header.value_columns[0]:
+                labelled = matches(cells, SUMMARY)
+
+    first = grid.used[0]
+    lead = grid.columns[first].filter(wanted)
+    # In a column of labels, "#1" is a label.
+    comment = matches(lead, r"(?s)(?:#|//|% \D).*|.*\pL:" if first in numeric else r"(?s)(#|//) .*")
+    comment |= matches(lead, r"(?s)(?:#|//|```).*") & (used == 1)
+    comment &= ~matches(lead, GAP + r"|#[0-9]+" * (header.names[first] == "#"))
+    named = sum(map(bool, header.names))
+    prose = (values == 0) & (words > 0) & ((words == used) | (words == len(numeric)))
+    choices = {
+        Role.EMPTY: used == 0,
+        Role.REPEATED_HEADER: (repeats == named) & (named > 0),
+        Role.TOTALS: labelled,
+        Role.TEXT: comment | (rules == used) | prose,
+    }
+    roles = np.select(list(choices.values()), list(choices)).astype(np.int8)
+
+    # A lone label may be a row of gaps. Without its separators, or as a sentence, it is a note.
+    lone = (
+        (roles == Role.DATA) & (used == 1) & filled(lead) & bool(numeric) & (first not in numeric)
+    )
+    sentence = matches(lead, r"(?s).*:.*|\*.*|(?:\S+ ){3}.*")
+    roles[lone & (sentence | (grid.widths is not None and grid.widths[rows] == 1))] = Role.TEXT
+    return roles

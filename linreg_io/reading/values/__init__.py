@@ -1,0 +1,1 @@
+"""What the cells of each column mean: numbers, dates or text."""

@@ -1,0 +1,112 @@
+"""A column of text as numbers.
+
+Most spellings have one reading: 27,3 and 1,234.5 and 0.125. Only one to three digits, a mark and
+exactly three digits have two (25.461). Those are read as decimals here, and flagged, so that
+`decimal_mark` can settle them on the evidence of the whole file.
+"""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+
+from linreg_io.reading import spelling
+from linreg_io.reading.grid import Cells, Floats, Mask
+from linreg_io.reading.spelling import TWO_READINGS, is_a, spelled_with
+from linreg_io.reading.values.affixes import column_unit, read_affix
+from linreg_io.reading.values.shapes import Shape, translated
+
+_PARTS = re.compile(
+    rf"(?P<before>[^0-9]{{0,8}}?)(?P<digits>{spelling.DIGITS})(?P<exponent>{spelling.EXPONENT})?"
+    rf"(?P<after>{spelling.SUFFIX}?)(?P<footnote>{spelling.FOOTNOTE_MARK})?",
+    re.IGNORECASE,
+)
+_SWAP_MARKS = bytes.maketrans(b".,", b",.")
+
+
+@dataclass(eq=False)
+class Numbers:
+    values: Floats
+    """NaN where a cell is empty or unreadable."""
+    marks: set[str] = field(default_factory=set)
+    """The decimal marks that cells with a single reading prove."""
+    groups: set[str] = field(default_factory=set)
+    """The thousands marks that they prove."""
+    open_cells: dict[str, Mask] = field(default_factory=dict)
+    """By mark, the cells with two readings."""
+    unit: str = ""
+    traits: set[str] = field(default_factory=set)
+
+
+def read_plain(cells: Cells, some: list[str]) -> Numbers | None:
+    """The quick way, for bare numbers: whole ones, or with a mark that `some` of them prove."""
+    marks = {mark for mark in ".," if mark in "".join(some)}
+    if any(all(is_a(TWO_READINGS, cell) for cell in some if mark in cell) for mark in marks):
+        return None
+    values, start = np.empty(len(cells)), 0
+    try:
+        # Piece by piece, so that the result is the only large thing in memory.
+        for piece in cells.chunks:
+            if not marks and b"." in piece.buffers()[2].to_pybytes():
+                return None
+            pointed = translated(piece, _SWAP_MARKS) if "," in marks else piece
+            values[start : start + len(piece)] = pointed.cast(pa.float64()).to_numpy(False)
+            start += len(piece)
+    except pa.ArrowInvalid:
+        return None
+    values[np.isinf(values)] = np.nan
+    return Numbers(values, marks)
+
+
+def read_formatted(shapes: list[Shape], size: int) -> Numbers:
+    """Numbers with thousands marks, signs and units. What does not fit the column is NaN."""
+    readable, units = [], Counter[str]()
+    for shape in shapes:
+        parts = _PARTS.fullmatch(shape.text)
+        if parts and (fits := [m for m in ".," if is_a(spelled_with(m), parts["digits"])]):
+            after = shape.example[slice(*parts.span("after"))]
+            if affix := read_affix(parts["before"], after):
+                readable.append((shape, parts, fits, affix))
+                units[affix.unit] += len(shape.rows)
+    unit, accepted = column_unit(units)
+
+    numbers, bare = Numbers(np.full(size, np.nan), unit=unit), np.zeros(size, dtype=bool)
+    for shape, parts, fits, affix in readable:
+        if affix.unit in accepted:
+            numbers.values[shape.rows] = affix.sign * _read_digits(shape, parts, fits, numbers)
+            bare[shape.rows] = not affix.unit
+            if affix.sign < 0 and "-" not in parts["before"]:
+                numbers.traits.add("odd signs")
+            if parts["footnote"]:
+                numbers.traits.add("footnotes")
+        elif not affix.unit:
+            zero = _read_digits(shape, parts, fits, numbers) == 0
+            numbers.values[shape.rows[zero]] = 0
+    sizes = np.abs(numbers.values)
+    if bare.any() and unit and not is_a(spelling.CURRENCY, unit) and not numbers.open_cells:
+        # A bare 1.2 among 800 g and 950 g is in another unit.
+        low, high = np.nanmin(sizes[~bare]), np.nanmax(sizes[~bare])
+        sizes[bare & (sizes > 0) & ((sizes < low / 30) | (sizes > 30 * high))] = np.inf
+    numbers.values[np.isinf(sizes)] = np.nan
+    return numbers
+
+
+def _read_digits(shape: Shape, parts: re.Match[str], fits: list[str], numbers: Numbers) -> Floats:
+    """The sizes of the numbers of one shape. What they prove is added to `numbers`."""
+    digits, start = parts["digits"], parts.start("digits")
+    written = {mark for mark in ".," if mark in digits}
+    decimal = min(written) if written and len(fits) == 2 else fits[0]
+    if written and len(fits) == 2 and not parts["exponent"]:
+        undecided = shape.cut([start])[:, 0] != ord("0")
+        if not undecided.all():
+            numbers.marks.add(decimal)
+        if undecided.any():
+            cells = numbers.open_cells.setdefault(decimal, np.zeros(len(numbers.values), bool))
+            cells[shape.rows] = undecided
+    elif written:
+        numbers.marks.add(decimal)
+        numbers.groups |= written - {decimal}
+    places = [i for i, sign in enumerate(digits, start) if sign in ("2", decimal)]
+    return shape.number([*places, *range(*parts.span("exponent"))])
