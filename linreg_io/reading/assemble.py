@@ -21,12 +21,10 @@ from linreg_io.reading.structure.reshape import unpacked, upright
 from linreg_io.reading.structure.roles import Role, Roles, find_roles
 from linreg_io.reading.values.columns import Column, read_column, settle
 from linreg_io.reading.values.missing_codes import find_codes
-from linreg_io.reading.values.numbers import Numbers
+from linreg_io.reading.values.numbers import Numbers, read_plain
 from linreg_io.reading.values.totals import find_totals
 from linreg_io.reading.wording import with_lines
 from linreg_io.table import Question, ReadOptions, Table, TableError
-
-_MANY_ROWS = 100_000
 
 
 def table_from(grid: Grid, options: ReadOptions) -> Table:
@@ -88,23 +86,20 @@ def _read_columns(
     if not len(lines):
         raise TableError(say("No numbers were found: there are no rows below the column names."))
     limits.check_shape(len(lines) - limits.SPARE_ROWS, 0)
-    cells = _select(grid.columns, keep)
+    cells, names = _select(grid.columns, keep), header.names
     whole = grid.widths is None or grid.widths[header.row or 0] <= len(cells)
-    places = [i for i, c in enumerate(cells) if c.null_count < len(c) or (whole and header.names[i])]
+    places = [i for i, c in enumerate(cells) if len(c) > c.null_count or (whole and names[i])]
     limits.check_shape(0, len(places))
-    given = [header.names[i] or f"Column {n}" for n, i in enumerate(places, 1)]
-
-    def read(name: str, i: int) -> Column:
-        return read_column(name, cells[i], lines)
-
-    # Arrow and NumPy work outside the interpreter's lock.
+    given = unique_names([names[i] or f"Column {n}" for n, i in enumerate(places, 1)])
+    cells = [cells[i] for i in places]
+    # Arrow works outside the interpreter's lock. Other cells take too much memory for two at once.
     with ThreadPoolExecutor(2) as pool:
-        each = pool.map if len(lines) > _MANY_ROWS else map
-        columns: list[Column] = list(each(read, unique_names(given), places))
+        plain = list(pool.map(read_plain, cells))
+    columns = [read_column(*each, lines) for each in zip(given, cells, plain, strict=True)]
     settle(columns, grid.separator, options)
     for column, i in zip(columns, places, strict=True):
-        if header.row is not None and column.name != header.names[i]:
-            column.traits.add("repeated" if header.names[i] else "unnamed")
+        if header.row is not None and column.name != names[i]:
+            column.traits.add("repeated" if names[i] else "unnamed")
         if isinstance(column.reading, Numbers):
             column.unit = column.reading.unit or header.units.get(i, "")
     return columns, lines

@@ -104,13 +104,17 @@ class Kind(Enum):
 VALUES = (Kind.NUMBER, Kind.DATE)
 
 
+def is_plain(cell: str) -> bool:
+    return cell.removeprefix("-").replace(".", "", 1).isdecimal()
+
+
 def kind_of(cell: str) -> Kind:
     """What a cell looks like. A look is enough to find the table; reading it is stricter."""
     if not cell:
         return Kind.EMPTY
     if len(cell) > _LONGEST_VALUE:
         return Kind.TEXT
-    if cell.replace(".", "", 1).isdecimal():
+    if is_plain(cell):
         return Kind.NUMBER
     if _DATE.fullmatch(cell):
         return Kind.DATE

@@ -246,7 +246,7 @@ def test_one_wide_row_does_not_set_the_width():
         ("a,1,10\nb,2,20\nSubtotal,3,30\nc,4,40\nd,5,50\nSubtotal,9,90\nTotal,12,120", "abcd"),
         ("Total,7,70\na,1,10\nb,2,20\nc,4,40", "abc"),
         ("a,1,0.1\nb,2,0.2\nc,4,0.4\nTotal,7,0.25", "abc"),
-        ("a,1,10\nSubtotal,5,20\nc,4,40", "aSubtotalc"),
+        ("a,1,10\nSubtotal,3,20\nc,4,40", "aSubtotalc"),
     ],
 )
 def test_row_is_a_total_only_if_the_arithmetic_agrees(rows, kept):

@@ -37,7 +37,7 @@ def with_tabs(text: bytes, head: list[str]) -> bytes:
         else:
             cells = pc.split_pattern_regex(trimmed, r"[ \t]{2,}|\t")
         joined, odd = pc.binary_join(cells, "\t"), pc.not_equal(pc.list_value_length(cells), width)
-        if text[start:stop].translate(None, b"0123456789.,+-eE \t\r\n"):
+        if start == 0 or b'"' in text[start:stop] or b"#" in text[start:stop]:
             odd = pc.or_(odd, pc.match_substring_regex(trimmed, r'"|^[#%]|^\D*$|\pL[.:!]$'))
         split = (_split_odd_line(line, width, spans) for line in lines.filter(odd).to_pylist())
         joined = pc.replace_with_mask(joined, odd, pa.array(map("\t".join, split), pa.string()))
@@ -77,7 +77,7 @@ def _split_odd_line(line: str, width: int, spans: list[Span]) -> list[str]:
     line = line.rstrip()
     words, phrases = _WORD.findall(line), _PHRASE.findall(line)
     prose, numbers = [" ".join(words).replace('"', "″")], sum(map(is_value, words[:200]))
-    if line.lstrip().startswith(("#", "% ")) and not (words[0][1:] and len(words) == width):
+    if line.lstrip().startswith(("#", "% ")) and not (is_a(r"#\d+", words[0]) and numbers):
         names = _split_odd_line(line.lstrip("#% \t"), width, []) if not numbers else []
         return [f"# {names[0]}", *names[1:]] if len(names) == width else prose
     if len(phrases) == width and (len(words) == width or '"' not in line):

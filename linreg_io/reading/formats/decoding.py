@@ -3,25 +3,21 @@
 import codecs
 import io
 import re
-from itertools import filterfalse, islice
 
 from linreg_io.messages import quote, say
 from linreg_io.reading.limits import MEGABYTE
 from linreg_io.table import TableError
 
+_IS_TELLING = bytes(not (32 <= byte < 127 or byte in b"\t\r\n") for byte in range(256))
+_LONE_SYMBOL = re.compile(rb"(?<![A-Za-z\x80-\xff])[\x80\xa1-\xbf](?![A-Za-z\x80-\xff])")
+
 
 def encoding_of(data: bytes) -> str:
     import chardet
 
-    # Rows of numbers say nothing about the encoding, and would drown the few letters that do.
-    lines = io.BytesIO(data)
-    first = lines.read(64) + lines.readline(MEGABYTE)
-    telling = [] if data.isascii() else islice(filterfalse(bytes.isascii, lines), 1_000)
-    found = chardet.detect(
-        b"".join([first, *telling]),
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
-        compat_names=False,
-    )
+    plain, era = data.isascii(), chardet.EncodingEra.MODERN_WEB
+    sample = data[:20_000] if plain else _telling_lines(data)
+    found = chardet.detect(sample, encoding_era=era, prefer_superset=not plain, compat_names=False)
     if found["encoding"] is None:
         message = say(
             "This file is a picture, a PDF or another document, and holds no table that can be "
@@ -29,6 +25,15 @@ def encoding_of(data: bytes) -> str:
         )
         raise TableError(message)
     return found["encoding"]
+
+
+def _telling_lines(data: bytes) -> bytes:
+    """Rows of ASCII, or a lone £, say nothing about the language, and drown letters that do."""
+    marks, lines, stop = data.translate(_IS_TELLING), list[bytes](), 0
+    while len(lines) < 1_000 and (at := marks.find(1, stop)) >= 0:
+        stop = data.find(b"\n", at) + 1 or len(data)
+        lines.append(data[data.rfind(b"\n", 0, at) + 1 : stop])
+    return _LONE_SYMBOL.sub(b"?", b"".join(lines))
 
 
 def to_utf8(data: bytes, encoding: str) -> bytes:

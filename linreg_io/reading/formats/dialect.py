@@ -5,7 +5,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from linreg_io.messages import quote, say
-from linreg_io.reading.spelling import DIGITS, SCALE, UNIT, Kind, is_a, kind_of, spelled_with
+from linreg_io.reading import spelling
+from linreg_io.reading.spelling import SCALE, UNIT, VALUES, Kind, is_a, is_plain, kind_of
 from linreg_io.reading.wording import doubt
 from linreg_io.table import ReadOptions
 
@@ -62,12 +63,12 @@ def cells_of(line: str, sign: str) -> list[str]:
 
 def is_value(cell: str) -> bool:
     """A date, or one number: 1 234,5 is, but 5 30 and 1,5,2 are not."""
-    if (kind := kind_of(cell)) is not Kind.NUMBER:
-        return kind is Kind.DATE
-    digits = re.search(DIGITS, cell)
+    if (kind := kind_of(cell)) is not Kind.NUMBER or is_plain(cell):
+        return kind in VALUES
+    digits = re.search(spelling.DIGITS, cell)
     if digits is None or re.search(r"[;|\t]", cell):
         return digits is None
-    return any(is_a(spelled_with(mark), digits[0]) for mark in ".,")
+    return any(is_a(spelling.spelled_with(mark), digits[0]) for mark in ".,")
 
 
 def _merit(sign: str, rows: list[str], head: list[str]) -> tuple[bool, bool, int, bool]:
@@ -78,7 +79,7 @@ def _merit(sign: str, rows: list[str], head: list[str]) -> tuple[bool, bool, int
     pieces = (re.split(f"[{_SIGNS}]+", cell.strip(_SIGNS)) for cell in others)
     clumps = sum(2 * sum(map(is_value, parts)) > len(parts) for parts in pieces)
     lines = (cells_of(line[:_SAMPLE_CHARACTERS], sign) for line in head)
-    named = any(len(cells) == width > 1 and not any(map(is_value, cells)) for cells in lines)
+    named = any(len(row) == width > 1 and not any(c[:1].isdigit() for c in row) for row in lines)
     # Any title has commas and spaces, so for those the names only break a tie.
     return len(others) < sum(map(len, table)), named and sign not in ", ", -clumps, named
 
@@ -96,6 +97,8 @@ def _is_one_column(head: list[str], options: ReadOptions) -> bool:
     first = next((i for i, line in enumerate(head) if is_value(line.strip())), len(head))
     rows = [row.strip() for row in head[first:] if re.search(r"\d", row)]
     commas = [row for row in rows if "," in row]
+    if first and rows and not commas and all(map(is_value, rows)):
+        return len(head[first - 1].split()) == 1 and all(re.search(r"[^\d\s.+-]", r) for r in rows)
     if not commas or not all(is_value(row) and ", " not in row for row in commas):
         return False
     name = head[first - 1].strip() if first and not head[first - 1].startswith("#") else ""

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import subprocess
 import sys
 import zipfile
@@ -46,7 +47,7 @@ def _load(data: bytes, place: int) -> bytes:
         done = subprocess.run(command, input=data, capture_output=True, timeout=120)
         if done.returncode == 0:
             return done.stdout
-        if b"memory" not in done.stderr.lower():
+        if not re.search(rb"(?i)memory|limit", done.stderr):
             message = say(
                 "This file cannot be opened as a workbook: it is damaged, has a password, or is an "
                 "archive or another kind of document. Save your table as .xlsx or CSV."

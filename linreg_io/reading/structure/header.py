@@ -11,7 +11,16 @@ import numpy as np
 
 from linreg_io.messages import say
 from linreg_io.reading.grid import Grid
-from linreg_io.reading.spelling import LINKING_WORD, SCALE, UNIT, VALUES, Kind, is_a, kind_of
+from linreg_io.reading.spelling import (
+    LINKING_WORD,
+    SCALE,
+    UNIT,
+    VALUES,
+    Kind,
+    is_a,
+    is_plain,
+    kind_of,
+)
 from linreg_io.table import ReadOptions, TableError
 
 Row = tuple[str, ...]
@@ -168,7 +177,7 @@ def _locate(
 
 
 def _is_word(cell: str, kind: Kind, expected: Kind) -> bool:
-    if kind is Kind.NUMBER and expected is Kind.NUMBER:
+    if kind is expected is Kind.NUMBER and not is_plain(cell):
         # "1st year" and "2019 sales" are names, although they start like "12 kg".
         return is_a(r"\d+(?:st|nd|rd|th)\b.*|(?:19|20)\d\d[ _][a-z]{4,}.*", cell) and not is_a(
             rf"\d+ (?:{UNIT})", cell

@@ -13,7 +13,7 @@ from linreg_io.reading.grid import Cells, Integers, Mask, filled, mask, sample
 from linreg_io.reading.spelling import Kind, kind_of
 from linreg_io.reading.values import decimal_mark
 from linreg_io.reading.values.dates import Dates, read_dates
-from linreg_io.reading.values.numbers import Numbers, read_formatted, read_plain
+from linreg_io.reading.values.numbers import Numbers, read_formatted
 from linreg_io.reading.values.shapes import shapes_of
 from linreg_io.reading.wording import cells_at
 from linreg_io.table import ReadOptions
@@ -41,13 +41,13 @@ class Column:
     """What other columns may share, so that one note can name them all."""
 
 
-def read_column(name: str, cells: Cells, lines: Integers) -> Column:
-    """All that a column shows by itself. `settle` then adds what the others show."""
-    some = sample(cells)
-    reading: Numbers | Dates | None = read_plain(cells, some)
-    marked = np.zeros(len(cells), dtype=bool)
+def read_column(
+    name: str, cells: Cells, reading: Numbers | Dates | None, lines: Integers
+) -> Column:
+    """All that a column shows by itself, given its reading as plain numbers if it has one."""
+    marked = np.full(len(cells), reading is not None)
     if reading is None:
-        kinds = Counter(map(kind_of, some))
+        kinds = Counter(map(kind_of, sample(cells)))
         if kinds[Kind.TEXT] > 2 * (kinds[Kind.NUMBER] + kinds[Kind.DATE]) + kinds[Kind.GAP]:
             return _text_column(name, cells)
         shapes, kinds = shapes_of(cells), Counter()
@@ -58,8 +58,6 @@ def read_column(name: str, cells: Cells, lines: Integers) -> Column:
             return _text_column(name, cells)
         read = read_dates if kinds[Kind.DATE] > kinds[Kind.NUMBER] else read_formatted
         reading = read(shapes, len(cells))
-    else:
-        marked = ~marked
 
     gaps = np.isnan(reading.values)
     if (count := np.count_nonzero(gaps)) == cells.null_count:

@@ -34,9 +34,8 @@ def find_codes(columns: Mapping[str, Floats]) -> dict[float, list[str]]:
                 times[code] += int((values == code).sum())
                 if _is_far(code, distinct):
                     far.add(code)
-    return {
-        c: names for c, names in apart.items() if c in far and (times[c] > 1 or (c % 10 and c < -900))
-    }
+    codes = [code for code in far if times[code] > 1 or str(code).startswith("-999")]
+    return {code: apart[code] for code in sorted(codes)}
 
 
 def _is_code(value: float) -> bool:

@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 
 from linreg_io.reading import spelling
-from linreg_io.reading.grid import Cells, Floats, Mask
+from linreg_io.reading.grid import Cells, Floats, Mask, sample
 from linreg_io.reading.spelling import TWO_READINGS, is_a, spelled_with
 from linreg_io.reading.values.affixes import column_unit, read_affix
 from linreg_io.reading.values.shapes import Shape, translated
@@ -40,9 +40,10 @@ class Numbers:
     traits: set[str] = field(default_factory=set)
 
 
-def read_plain(cells: Cells, some: list[str]) -> Numbers | None:
-    """The quick way, for bare numbers: whole ones, or with a mark that `some` of them prove."""
-    marks = {mark for mark in ".," if mark in "".join(some)}
+def read_plain(cells: Cells) -> Numbers | None:
+    """The quick way, for bare numbers: whole ones, or with a mark that a sample proves."""
+    some = sample(cells)
+    marks = set("".join(some)) & {".", ","}
     if any(all(is_a(TWO_READINGS, cell) for cell in some if mark in cell) for mark in marks):
         return None
     values, start = np.empty(len(cells)), 0
