@@ -4,38 +4,40 @@ import codecs
 import io
 import re
 
-import pyarrow as pa
-
+from linreg_io.messages import quote, say
 from linreg_io.reading.limits import MEGABYTE
-from linreg_io.reading.wording import quote
 from linreg_io.table import TableError
 
-REPLACEMENT = "\ufffd".encode()
-_ENOUGH_ASCII = 20_000
+_IS_TELLING = bytes(not (32 <= byte < 127 or byte in b"\t\r\n") for byte in range(256))
+_LONE_SYMBOL = re.compile(rb"(?<![A-Za-z\x80-\xff])[\x80\xa1-\xbf](?![A-Za-z\x80-\xff])")
 
 
 def encoding_of(data: bytes) -> str:
     import chardet
 
-    found = chardet.detect(
-        data,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
-        # The only accent may be in the last row.
-        max_bytes=_ENOUGH_ASCII if data.isascii() else len(data),
-        compat_names=False,
-    )
+    plain, era = data.isascii(), chardet.EncodingEra.MODERN_WEB
+    sample = data[:20_000] if plain else _telling_lines(data)
+    found = chardet.detect(sample, encoding_era=era, prefer_superset=not plain, compat_names=False)
     if found["encoding"] is None:
-        kind = found["mime_type"] or ""
-        what = "a picture" if kind.startswith("image/") else "not a text file or a workbook"
-        raise TableError(
-            f"This file is {'a PDF' if kind == 'application/pdf' else what}, so it cannot be read "
-            "as a table. Save your table as CSV or Excel (.xlsx), or paste its cells."
+        message = say(
+            "This file is a picture, a PDF or another document, and holds no table that can be "
+            "read. Save your table as CSV or Excel (.xlsx), or paste its cells."
         )
+        raise TableError(message)
     return found["encoding"]
 
 
+def _telling_lines(data: bytes) -> bytes:
+    """Rows of ASCII, or a lone £, say nothing about the language, and drown letters that do."""
+    marks, lines, stop = data.translate(_IS_TELLING), list[bytes](), 0
+    while len(lines) < 1_000 and (at := marks.find(1, stop)) >= 0:
+        stop = data.find(b"\n", at) + 1 or len(data)
+        lines.append(data[data.rfind(b"\n", 0, at) + 1 : stop])
+    return _LONE_SYMBOL.sub(b"?", b"".join(lines))
+
+
 def to_utf8(data: bytes, encoding: str) -> bytes:
-    if encoding in ("ascii", "utf-8", "utf-8-sig") and _is_utf8(data):
+    if encoding == "ascii" and data.isascii():
         return data
     # In pieces, because one emoji makes Python spend four bytes on every character of a string.
     result = io.BytesIO()
@@ -44,20 +46,9 @@ def to_utf8(data: bytes, encoding: str) -> bytes:
         while piece := text.read(MEGABYTE):
             result.write(piece.encode(errors="replace"))
     except (LookupError, ValueError) as error:
-        raise TableError(
-            f"The file cannot be read in the encoding {quote(encoding)}. Choose another one."
-        ) from error
+        message = say("The encoding {name} does not fit. Choose another.", name=quote(encoding))
+        raise TableError(message) from error
     return result.getvalue()
-
-
-def _is_utf8(data: bytes) -> bool:
-    """Checked in place, to spare a large file a copy."""
-    ends = pa.array([0, len(data)], pa.int32()).buffers()[1]
-    try:
-        pa.StringArray.from_buffers(1, ends, pa.py_buffer(data)).validate(full=True)
-    except pa.ArrowInvalid:
-        return False
-    return True
 
 
 def plain_lines(text: bytes) -> bytes:
