@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from linreg_io.columns import is_date, is_number
+from linreg_io.messages import say
+from linreg_io.prepare.columns import is_date, is_number
 from linreg_io.table import TableError
 
 MAX_ROWS = 200
@@ -23,16 +24,22 @@ MAX_UNPACKED = 200_000
 
 def encode(frame: pd.DataFrame) -> str:
     if len(frame) > MAX_ROWS:
-        raise TableError(f"A link holds up to {MAX_ROWS} rows, and this data has {len(frame):,}.")
+        raise TableError(
+            say(
+                "A link holds up to {most} rows, and this data has {n:,}.",
+                most=MAX_ROWS,
+                n=len(frame),
+            )
+        )
     text = json.dumps([_column(name, frame[name]) for name in frame], separators=(",", ":"))
     packed = base64.urlsafe_b64encode(zlib.compress(text.encode(), 9)).decode().rstrip("=")
     if len(packed) > MAX_CHARACTERS or len(text) > MAX_UNPACKED:
-        raise TableError("This data is too long for a link. Send the file along with it.")
+        raise TableError(say("This data is too long for a link. Send the file along with it."))
     return packed
 
 
 def decode(packed: str) -> pd.DataFrame:
-    too_large = TableError("The data in this link is larger than a link may hold.")
+    too_large = TableError(say("The data in this link is larger than a link may hold."))
     if len(packed) > MAX_CHARACTERS:
         raise too_large
     try:
@@ -41,7 +48,9 @@ def decode(packed: str) -> pd.DataFrame:
         if len(text) <= MAX_UNPACKED:
             frame = pd.DataFrame({str(name): _values(*rest) for name, *rest in json.loads(text)})
     except (ValueError, TypeError, OverflowError, RecursionError, zlib.error) as error:
-        raise TableError("The data in this link is damaged. Was the link cut short?") from error
+        raise TableError(
+            say("The data in this link is damaged. Was the link cut short?")
+        ) from error
     if len(text) > MAX_UNPACKED or len(frame) > MAX_ROWS:
         raise too_large
     return frame.set_axis(pd.RangeIndex(1, len(frame) + 1))

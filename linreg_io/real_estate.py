@@ -12,14 +12,14 @@ from urllib.request import urlopen
 import numpy as np
 import pandas as pd
 
-from linreg_io.columns import number_columns
 from linreg_io.datasets import Dataset
-from linreg_io.features import Design
+from linreg_io.messages import say
+from linreg_io.prepare.columns import number_columns
+from linreg_io.prepare.features import Design
 from linreg_io.reading import read_table
 from linreg_io.table import TableError
 
 URL = "https://archive.ics.uci.edu/static/public/477/data.csv"
-KEY = "real-estate"
 TITLE = "Real estate valuation (UCI)"
 DEADLINE_SECONDS = 10.0
 MAX_BYTES = 1_000_000
@@ -65,12 +65,14 @@ def _download(url: str) -> Dataset:
     try:
         frame = read_table(content).frame
     except TableError as error:
-        raise _failure("the reply was not a table") from error
+        raise _failure(say("The reply was not a table.")) from error
     design = recognise(frame)
     if design is None:
-        raise _failure(f"the reply did not have the expected {ROWS} rows and their columns")
+        raise _failure(
+            say("The reply did not have the expected {n} rows and their columns.", n=ROWS)
+        )
     return Dataset(
-        KEY,
+        "real-estate",
         TITLE,
         frame,
         x=design.features[2],
@@ -97,14 +99,14 @@ def _fetch(url: str) -> bytes:
     try:
         return reply.result(DEADLINE_SECONDS)
     except TimeoutError as error:
-        raise _failure(f"it took more than {DEADLINE_SECONDS:g} seconds") from error
+        raise _failure(say("It took more than {n:g} seconds.", n=DEADLINE_SECONDS)) from error
     except HTTPError as error:
         error.close()
-        raise _failure(f"the server answered with error {error.code}") from error
+        raise _failure(say("The server answered with error {code}.", code=error.code)) from error
     except HTTPException as error:
-        raise _failure("the reply was broken or cut short") from error
+        raise _failure(say("The reply was broken or cut short.")) from error
     except OSError as error:
-        raise _failure("the server could not be reached") from error
+        raise _failure(say("The server could not be reached.")) from error
 
 
 def _receive(url: str) -> bytes:
@@ -114,7 +116,7 @@ def _receive(url: str) -> bytes:
         while chunk := response.read1(65_536):
             content += chunk
             if len(content) > MAX_BYTES:
-                raise _failure(f"the reply was larger than {MAX_BYTES / 1e6:g} MB")
+                raise _failure(say("The reply was larger than {n:g} MB.", n=MAX_BYTES / 1e6))
             if time.monotonic() > deadline:
                 raise TimeoutError
         if response.length:
@@ -124,6 +126,9 @@ def _receive(url: str) -> bytes:
 
 def _failure(cause: str) -> TableError:
     return TableError(
-        f"The Real estate table could not be downloaded: {cause}. You can get "
-        "“Real Estate Valuation” from the UCI Machine Learning Repository and upload the file."
+        say(
+            "The Real estate table could not be downloaded. {cause} You can get "
+            "“Real Estate Valuation” from the UCI Machine Learning Repository and upload the file.",
+            cause=cause,
+        )
     )

@@ -1,19 +1,16 @@
-"""Choose x and y among a table's columns, and take the points from them."""
+"""What each column of a table is good for, and which to start from."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from pandas.api.types import is_bool_dtype, is_datetime64_any_dtype, is_numeric_dtype
 
+from linreg_core.checks import Array
+from linreg_io.messages import quote, say
 from linreg_io.table import TableError
 
-Floats = NDArray[np.float64]
-# A reason, and a mask of the rows that it applies to.
-Fault = tuple[str, NDArray[np.bool_]]
+MAX_CATEGORIES = 12
 
 # These patterns match a name as `_words` spells it.
 _ID_NAME = re.compile(r"(.+ )?(id|uid)( no| number)?|id .+|(user|customer|order|row|item)id")
@@ -27,20 +24,6 @@ _AXIS_NAME = re.compile(
 )
 # A measured column may count 1, 2, 3, … by chance in a short table, but hardly in a long one.
 _LONG_COUNT = 30
-
-
-@dataclass(frozen=True, eq=False)
-class Points:
-    """The rows that have both an x and a y.
-
-    Where x is a date, it counts the days since `origin`. `left_out` maps the line of every
-    other row to the reason.
-    """
-
-    x: Floats
-    y: Floats
-    origin: pd.Timestamp | None
-    left_out: pd.Series
 
 
 def is_number(column: pd.Series) -> bool:
@@ -100,70 +83,39 @@ def mostly_empty(frame: pd.DataFrame) -> set[str]:
     return set(filled.index[2 * filled < filled.max()])
 
 
-def default_xy(frame: pd.DataFrame) -> tuple[str, str]:
+def default_xy(frame: pd.DataFrame, x: str = "", y: str = "") -> tuple[str, str]:
     """y is the last number column, and x the first other number or date column.
 
-    Row numbers, constant columns and mostly empty ones are the last resort.
+    Row numbers, constant columns and mostly empty ones are the last resort. A given x or y stays,
+    if that leaves a column for the other. The two are never the same.
     """
     filled = [name for name in usable_columns(frame) if frame[name].notna().any()]
     numbers = [name for name in filled if is_number(frame[name])]
     if not numbers:
-        raise TableError("This table has no column of numbers, so there is no line to fit.")
+        raise TableError(say("This table has no column of numbers, so there is no line to fit."))
     if len(filled) < 2:
         raise TableError(
-            f"Only the column “{filled[0]}” holds numbers. "
-            "A line needs two columns: numbers or dates for x, and numbers for y."
+            say(
+                "Only the column {name} holds numbers. "
+                "A line needs two columns: numbers or dates for x, and numbers for y.",
+                name=quote(filled[0]),
+            )
         )
     constant = {name: frame[name].min() == frame[name].max() for name in filled}
     label = {name: is_row_number(frame, name) for name in filled}
     sparse = mostly_empty(frame)
     # A row number makes a usable x (it is the order of the rows), but never a useful y.
-    y = min(reversed(numbers), key=lambda name: (label[name], constant[name], name in sparse))
-    others = [name for name in filled if name != y]
-    x = min(others, key=lambda name: (constant[name], label[name], name in sparse))
+    ys = sorted(numbers[::-1], key=lambda name: (label[name], constant[name], name in sparse))
+    xs = sorted(filled, key=lambda name: (constant[name], label[name], name in sparse))
+    up = y or next((name for name in ys if name != x), ys[0])
+    across = next(name for name in (x, *xs) if name not in ("", up))
     # A constant x has no slope. A constant y, further right, at least has a flat line.
-    if constant[x] and x == numbers[-1]:
-        return y, x
-    return x, y
+    if not (x or y) and constant[across] and across == numbers[-1]:
+        return up, across
+    return across, up
 
 
-def pick_points(frame: pd.DataFrame, x: str, y: str) -> Points:
-    """The points (x, y). A gap in any other column costs no row."""
-    x_column, y_column = column_named(frame, x), target_named(frame, y)
-    if not (is_number(x_column) or is_date(x_column)):
-        raise TableError(f"The column “{x}” holds text. Choose numbers or dates for x.")
-    origin = first_date(x_column)
-    xs, ys = as_numbers(x_column, origin), as_numbers(y_column)
-    faults = [*gaps(x, xs), *gaps(y, ys)]
-    if x != y:
-        faults.insert(0, (f"no value for {x} or {y}", np.isnan(xs) & np.isnan(ys)))
-    keep, left_out = sift(frame.index, faults)
-    if not keep.any():
-        raise TableError(f"No row has a value for both “{x}” and “{y}”. Choose other columns.")
-    if len(left_out):
-        xs, ys = xs[keep], ys[keep]
-    return Points(xs, ys, origin, left_out)
-
-
-def column_named(frame: pd.DataFrame, name: str) -> pd.Series:
-    if name not in frame.columns:
-        raise TableError(f"This table has no column “{name}”.")
-    return frame[name]
-
-
-def target_named(frame: pd.DataFrame, name: str) -> pd.Series:
-    column = column_named(frame, name)
-    if not is_number(column):
-        raise TableError(f"To be predicted, a column must hold numbers, and “{name}” does not.")
-    return column
-
-
-def first_date(column: pd.Series) -> pd.Timestamp | None:
-    """The earliest date of a date column, and None for any other column."""
-    return pd.Timestamp(column.min()) if is_date(column) and column.notna().any() else None
-
-
-def as_numbers(column: pd.Series, origin: pd.Timestamp | None = None) -> Floats:
+def as_numbers(column: pd.Series, origin: pd.Timestamp | None = None) -> Array:
     """A column as floats with NaN for gaps. Dates become days since `origin`."""
     if column.dtype == np.float64:
         return column.to_numpy()
@@ -172,21 +124,54 @@ def as_numbers(column: pd.Series, origin: pd.Timestamp | None = None) -> Floats:
     return np.where(column.isna(), np.nan, column.to_numpy(dtype=np.float64))
 
 
-def gaps(name: str, values: Floats) -> list[Fault]:
-    return [(f"no value for {name}", np.isnan(values)), (f"{name} is infinite", np.isinf(values))]
+def folded(text: str) -> str:
+    """Names and categories are the same whatever their case and padding."""
+    return " ".join(text.casefold().split())
 
 
-def sift(lines: pd.Index, faults: Iterable[Fault]) -> tuple[NDArray[np.bool_], pd.Series]:
-    """A mask of the rows without a fault, and the first reason for each of the other lines."""
-    keep = np.ones(len(lines), dtype=np.bool_)
-    first = np.zeros(len(lines), dtype=np.intp)
-    reasons: list[str] = []
-    for reason, rows in faults:
-        first[rows & keep] = len(reasons)
-        keep &= ~rows
-        reasons.append(reason)
-    worded = pd.array(reasons, dtype="str").take(first[~keep])
-    return keep, pd.Series(worded, index=lines[~keep], name="reason")
+def count_categories(column: pd.Series) -> int:
+    texts = column.dropna().unique()
+    # Folding a million names would take a second, and leave far too many all the same.
+    return len(texts) if len(texts) > 1000 else len({folded(str(text)) for text in texts})
+
+
+def unfit_columns(frame: pd.DataFrame) -> dict[str, str]:
+    """The columns that cannot be a feature, each with the reason."""
+    reasons = {}
+    for name in frame.columns.drop(usable_columns(frame)):
+        if (n := count_categories(frame[name])) > MAX_CATEGORIES:
+            reasons[name] = say(
+                "It holds {n:,} different texts, and a text feature can have at most {most}.",
+                n=n,
+                most=MAX_CATEGORIES,
+            )
+        elif n < 2:
+            reasons[name] = say("It holds the same text in every row.")
+    return reasons
+
+
+def poor_features(frame: pd.DataFrame) -> dict[str, str]:
+    """The columns that are a feature only when asked for, each with the reason."""
+    usable, sparse, reasons = usable_columns(frame), mostly_empty(frame), {}
+    for name in frame.columns:
+        if name not in usable:
+            reasons[name] = say("It holds text, which is used only if you choose it.")
+        elif name in sparse or frame[name].isna().all():
+            reasons[name] = say("Most of its cells are empty.")
+        elif is_row_number(frame, name):
+            reasons[name] = say("It only numbers the rows.")
+    return reasons
+
+
+def default_features(frame: pd.DataFrame, target: str) -> tuple[str, ...]:
+    """All columns but the target and the poor ones. Failing that, any that has values."""
+    poor, unfit = poor_features(frame), unfit_columns(frame)
+    others = [n for n in frame.columns if n != target and n not in unfit and frame[n].notna().any()]
+    choices = (
+        [name for name in others if name not in poor],
+        [name for name in others if not is_row_number(frame, name)],
+    )
+    return tuple(next(filter(None, choices), others))
 
 
 def _words(name: str) -> str:

@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 
 from linreg_io.datasets import Dataset
+from linreg_io.messages import say
 from linreg_io.table import TableError
 
-MAX_SIZE = 1_000_000
-MAX_MAGNITUDE = 1e12
 SPAN = 10.0
 
 
@@ -33,7 +32,10 @@ class Recipe:
 
 def generate(recipe: Recipe) -> Dataset:
     """The recipe's points. Only the seed changes the random draws."""
-    _check(recipe)
+    if not 0 <= recipe.outliers <= recipe.size:
+        raise TableError(
+            say("Choose between 0 and {n:,} outliers: each is one point.", n=recipe.size)
+        )
     # With a stream each, a larger size or one more outlier leaves the earlier draws as they were.
     for_x, for_noise, for_outliers = np.random.default_rng(recipe.seed).spawn(3)
 
@@ -50,23 +52,12 @@ def generate(recipe: Recipe) -> Dataset:
 
     return Dataset(
         "generator",
-        "Generated points",
+        say("Generated points"),
         pd.DataFrame({"x": x, "y": y}, index=pd.RangeIndex(1, recipe.size + 1, name="line")),
         x="x",
         y="y",
-        teaches="You know the true line, so you can see what noise, outliers and a bend do to it.",
-        credit=f"Random numbers from seed {recipe.seed}.",
+        teaches=say(
+            "You know the true line, so you can see what noise, outliers and a bend do to it."
+        ),
+        credit=say("Random numbers from seed {seed}.", seed=recipe.seed),
     )
-
-
-def _check(recipe: Recipe) -> None:
-    if not 1 <= recipe.size <= MAX_SIZE:
-        raise TableError(f"Choose between 1 and {MAX_SIZE:,} points.")
-    if not 0 <= recipe.outliers <= recipe.size:
-        raise TableError(f"Choose between 0 and {recipe.size:,} outliers: each is one point.")
-    for name in ("slope", "intercept", "noise", "offset", "curvature"):
-        if not abs(getattr(recipe, name)) <= MAX_MAGNITUDE:
-            raise TableError(f"The {name} must be a number within ±{MAX_MAGNITUDE:,.0f}.")
-    for name in ("noise", "seed"):
-        if getattr(recipe, name) < 0:
-            raise TableError(f"The {name} cannot be negative.")

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from PIL import Image
 
+from linreg_io.messages import say
 from linreg_io.table import TableError
 
 MAX_FRAMES = 100
@@ -17,7 +18,7 @@ _REST_MS = (800, 2000)
 def gif_from(frames: Sequence[str]) -> bytes:
     """`frames` are PNG data addresses of one size."""
     if not 2 <= len(frames) <= MAX_FRAMES:
-        raise TableError(f"A clip needs between 2 and {MAX_FRAMES} frames.")
+        raise TableError(say("A clip needs between 2 and {most} frames.", most=MAX_FRAMES))
     # One palette for all frames keeps the parts that stand still the same, and the file small.
     palette = _picture(frames[len(frames) // 2]).quantize(255, Image.Quantize.FASTOCTREE)
     first, *rest = (
@@ -35,5 +36,5 @@ def _picture(address: str) -> Image.Image:
         if image.width * image.height <= MAX_PIXELS:
             return image.convert("RGB")
     except (OSError, ValueError, Image.DecompressionBombError) as error:
-        raise TableError("The recording was damaged. Please try again.") from error
-    raise TableError("The player is too large to record. Enlarge one panel, and try again.")
+        raise TableError(say("The recording was damaged. Please try again.")) from error
+    raise TableError(say("The player is too large to record. Enlarge one panel, and try again."))
