@@ -20,7 +20,7 @@ from websockets.exceptions import WebSocketException
 from benchmarks.harness import Server, serve
 from benchmarks.tables import print_head, print_row, random_csv
 from benchmarks.visitor import Fault, arrive
-from linreg_ui.tuning import MAX_UPDATES
+from linreg_ui.experiment.experiment import MAX_UPDATES
 
 LINKS = (
     "",

@@ -6,7 +6,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from benchmarks.harness import launch, serve
-from linreg_io.clip import gif_from
+from linreg_io.export.clip import gif_from
 
 _SCRUB_STEPS = 44
 

@@ -1,4 +1,4 @@
-"""What surrounds every page: configuration, navigation, the address, and messages."""
+"""What surrounds every page: configuration, navigation, the tab, and messages."""
 
 from pathlib import Path
 
@@ -7,64 +7,74 @@ from threadpoolctl import threadpool_limits
 
 from linreg_io import TableError
 from linreg_io.datasets import ROOT
-from linreg_ui.address import read_address, write_address
-from linreg_ui.player.component import fetch_script
+from linreg_io.lessons import LessonError
+from linreg_ui.controls.layout import Waiting, finish_page, place, reserve_places
+from linreg_ui.controls.tab import listen, remember, session, write_address
+from linreg_ui.controls.upload import ask
+from linreg_ui.experiment.refusal import Doubt, Refusal
+from linreg_ui.gestures import hear
+from linreg_ui.state.pages import PAGES
+from linreg_ui.state.session import Session
 from linreg_ui.text import markdown
-from linreg_ui.tuning import Refusal
-from linreg_ui.visit import visit
-from linreg_ui.widgets.layout import Waiting, finish_page, reserve_places, top
-
-PAGES = {
-    "fit": "Fit a line",
-    "step_by_step": "Step by step",
-    "compare": "Compare",
-    "many_features": "Many features",
-    "lessons": "Lessons",
-    "check_my_result": "Check my result",
-}
-_HERE = Path(__file__).parent
 
 # Each visitor has a thread already. More threads for linear algebra only get in their way.
 threadpool_limits(1)
 
 
-def page_file(name: str) -> Path:
-    return ROOT / "pages" / f"{name}.py"
-
-
 def run_app() -> None:
     st.set_page_config("Descent Explorer", layout="wide", initial_sidebar_state=288)
-    pages = [
-        st.Page(page_file(name), title=title, url_path=name, default=name == "fit")
-        for name, title in PAGES.items()
-    ]
-    page = st.navigation(pages, position="top")
+    pages = {
+        name: st.Page(
+            ROOT / "pages" / f"{name}.py", title=page.title, url_path=name, default=name == "fit"
+        )
+        for name, page in PAGES.items()
+    }
+    page = st.navigation(list(pages.values()), position="top")
     with st.sidebar:
-        fetch_script()
-    st.html(_HERE / "app.css")
+        listen(page.url_path or "fit", hear)
+    current = session()
+    if current.heading_for not in ("", current.page):
+        # With the address unchanged, the move makes one entry in the tab's history.
+        query = {name: st.query_params.get_all(name) for name in st.query_params}
+        st.switch_page(pages[current.heading_for], query_params=query)
+    current.heading_for = ""
+    st.html(Path(__file__).with_name("app.css"))
     reserve_places()
-
-    current, name = visit(), page.url_path or "fit"
-    while current.pending:
-        current.pending.pop(0)()
-    if current.page != name:
-        current.page = name
-        current.cue, current.notices, current.changed = None, [], False
-    read_address(current)
 
     st.session_state["in_shell"] = True
     try:
         page.run()
     except Waiting as waiting:
         st.info(str(waiting), icon=":material/arrow_back:")
-    except (Refusal, TableError) as trouble:
+    except Doubt as doubt:
+        ask(doubt.key, doubt.question)
+    except (Refusal, TableError, LessonError) as trouble:
         st.error(markdown(str(trouble)))
-        if isinstance(trouble, Refusal) and (mend := trouble.mend):
-            st.button(mend.label, type="primary", on_click=current.choose, args=(mend.changes,))
-    for notice in current.notices:
-        top().warning(markdown(notice))
-    write_address(current)
+        if isinstance(trouble, Refusal) and (fix := trouble.fix):
+            st.button(fix.label, type="primary", on_click=current.choose, args=(fix.changes,))
+    _surround(current)
+    write_address()
+    with place("unseen"):
+        remember()
     finish_page()
+
+
+def _surround(current: Session) -> None:
+    for notice in dict.fromkeys(current.notices):
+        place("top").warning(markdown(notice))
+    if current.sandbox:
+        with place("top").container(horizontal=True, vertical_alignment="center"):
+            st.info("This is a lesson's set-up to try things on. Your own work is untouched.")
+            st.button("Back to my work", on_click=current.leave_sandbox)
+            st.button("Keep this instead", on_click=current.leave_sandbox, args=(True,))
+    if current.has_own_data:
+        st.sidebar.button(
+            "Forget my data",
+            icon=":material/delete_forever:",
+            type="tertiary",
+            help="This tab keeps your files, pasted cells and points until you close it.",
+            on_click=current.forget_data,
+        )
 
 
 def enter_page() -> None:

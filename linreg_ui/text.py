@@ -1,28 +1,33 @@
-"""Numbers as text, and users' text made harmless for each place that shows it."""
+"""Numbers as text and back, and users' text made harmless for each place that shows it."""
 
 import html
 import math
 import re
-from collections.abc import Sequence
+import unicodedata
+from decimal import ROUND_HALF_UP, Context, Decimal
+
+from linreg_io.messages import quote, say, shorten
 
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit turns addresses into links, :name: into icons and -> into arrows even when they are
 # escaped. An invisible word joiner in the right place stops that.
 _STILL_SPECIAL = re.compile(r"(?i)(:(?=\S)|www(?=\.)|@|[-<>~](?=[->=]))")
+_LEAD = r"[-+]?[1-9]\d{0,2}"
 
 
 def number(value: float) -> str:
-    """Five digits, or four below 1. The player's text.js follows the same rule."""
+    """Five digits, or four below 1, with halves rounded up. web/text.js follows the same rule."""
     if not math.isfinite(value):
         return "–"
-    size, sign = abs(value), "−" if value < 0 else ""
-    if size and not 1e-4 <= size < 1e7:
-        mantissa, exponent = f"{size:.3e}".split("e")
-        return f"{sign}{float(mantissa):g}×10{str(int(exponent)).translate(_RAISED)}"
-    if size >= 1e4:
-        return f"{sign}{size:,.0f}"
-    return f"{sign}{size:,.{4 if size < 1 else 5}g}"
+    size, sign = abs(float(value)), "−" if value < 0 else ""
+    as_power = bool(size) and not 1e-4 <= size < 1e7
+    digits = 4 if as_power or size < 1 else max(5, len(str(int(size))))
+    rounded = Decimal(size).normalize(Context(digits, ROUND_HALF_UP))
+    if as_power:
+        mantissa, exponent = f"{rounded:e}".split("e")
+        return f"{sign}{mantissa}×10{str(int(exponent)).translate(_RAISED)}"
+    return f"{sign}{rounded:,f}"
 
 
 def signed(value: float) -> str:
@@ -30,13 +35,30 @@ def signed(value: float) -> str:
     return f"{'−' if value < 0 else '+'} {number(abs(value))}"
 
 
-def count(amount: int, noun: str) -> str:
-    """ "1 row", "21,613 rows" """
-    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+def typed_number(text: str, whole: bool = False) -> str:
+    """A number as people type it, rewritten for `float` with its digits kept.
 
-
-def shorten(text: str, width: int = 40) -> str:
-    return text if len(text) <= width else text[: width - 1] + "…"
+    A comma is a decimal mark, or groups thousands. Where it could be either (2,500), only a
+    field for whole numbers can tell, so any other raises ValueError.
+    """
+    plain = unicodedata.normalize("NFKC", text).strip().replace("−", "-").replace("×10", "e")
+    plain = re.sub(r"(?<=\d)[ '’](?=\d{3}(?!\d))", "", plain)
+    if whole and re.fullmatch(rf"{_LEAD}([.,]\d{{3}})+", plain):
+        return re.sub("[.,]", "", plain)
+    if re.fullmatch(rf"{_LEAD},\d{{3}}", plain):
+        raise ValueError(
+            say(
+                "{text} can be read in two ways. Type {thousands} or {decimal}.",
+                text=quote(text),
+                thousands=plain.replace(",", ""),
+                decimal=plain.replace(",", "."),
+            )
+        )
+    if re.fullmatch(rf"{_LEAD}(,\d{{3}})+(\.\d*)?", plain):
+        return plain.replace(",", "")
+    if re.fullmatch(rf"{_LEAD}(\.\d{{3}})+,\d*", plain):
+        plain = plain.replace(".", "")
+    return plain.replace(",", ".")
 
 
 def markdown(text: str) -> str:
@@ -45,16 +67,6 @@ def markdown(text: str) -> str:
     return _PUNCTUATION.sub(r"\\\g<0>", joined)
 
 
-def markup(text: str) -> str:
-    """Text for the player's HTML."""
-    return html.escape(text)
-
-
 def chart_text(text: str) -> str:
     """Text for Plotly's titles and labels, which understand some HTML."""
     return html.escape(shorten(text), quote=False)
-
-
-def as_list(words: Sequence[str]) -> str:
-    """ "a, b and c" """
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

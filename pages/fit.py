@@ -2,28 +2,27 @@
 
 import streamlit as st
 
+from linreg_ui.controls.columns import choose_columns
+from linreg_ui.controls.data_source import choose_dataset
+from linreg_ui.controls.descent import line_settings
+from linreg_ui.controls.fields import field
+from linreg_ui.controls.pins import pin_button
+from linreg_ui.controls.stage import share_and_export
 from linreg_ui.shell import enter_page
-from linreg_ui.visit import visit
-from linreg_ui.widgets.compare import pin_button
-from linreg_ui.widgets.data_source import choose_dataset
-from linreg_ui.widgets.fields import number_field
-from linreg_ui.widgets.fit import play_blank, play_fit
-from linreg_ui.widgets.line import choose_columns, line_settings
-from linreg_ui.widgets.outputs import line_outputs
+from linreg_ui.views.fit import play_blank, play_fit
 
 enter_page()
 
 with st.sidebar:
-    dataset = choose_dataset()
+    dataset = choose_dataset(introduce=True)
 
-drawing = visit().drawing
-if dataset.key == "points" and not len(drawing.points):
-    play_blank(drawing)
+if dataset.key == "points" and dataset.frame.dropna().empty:
+    play_blank()
 else:
     with st.sidebar:
-        study = choose_columns(dataset)
-        line_settings(study)
-        number_field(study.settings, "predict", step=1.0, placeholder="Type an x")
-        pin_button(study)
-    play_fit(study)
-    line_outputs(study)
+        experiment = choose_columns(dataset)
+        line_settings(experiment, "scaling", "loss")
+        field(experiment.settings, "predict", placeholder="Type an x")
+        pin_button(experiment.settings)
+    play_fit(experiment)
+    share_and_export(experiment)

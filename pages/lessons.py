@@ -4,31 +4,32 @@ from functools import partial
 
 import streamlit as st
 
+from linreg_ui.controls.fields import choice_field, field_row
+from linreg_ui.controls.stage import play, share_and_export
+from linreg_ui.controls.tab import session
 from linreg_ui.player.scene import Cue
-from linreg_ui.scenes.lesson import lesson_scene, lesson_work
-from linreg_ui.settings import Settings
 from linreg_ui.shell import enter_page
-from linreg_ui.visit import visit
-from linreg_ui.widgets.course import adjustments, choose_lesson, hear_lesson
-from linreg_ui.widgets.fields import number_row
-from linreg_ui.widgets.outputs import share_and_export
-from linreg_ui.widgets.stage import play
+from linreg_ui.views.lessons.course import current_lesson, go_to, lesson_experiment, load_course
+from linreg_ui.views.lessons.scene import lesson_scene
 
 enter_page()
 
+lesson, answer = current_lesson(session()), session().chosen.get("answer", "")
+titles = {name: f"{i}. {one.title}" for i, (name, one) in enumerate(load_course()[0].items(), 1)}
+own_line = st.sidebar.container()
 with st.sidebar:
-    own_line = st.container()
-    lesson = choose_lesson()
-    adjusted, answer = adjustments(lesson), visit().chosen.get("answer", "")
-    work = lesson_work(lesson, adjusted)
-    if lesson.adjustable:
-        with own_line:
-            number_row(work.settings, "m0", "b0")
+    turn = partial(go_to, session())
+    choice_field("scene", lesson.name, titles, turn, radio=True, label_visibility="collapsed")
+
+experiment = lesson_experiment(lesson, session().chosen)
+if lesson.adjustable:
+    with own_line:
+        field_row(experiment.settings, "m0", "b0")
 
 play(
-    (lesson, work.settings, answer),
-    partial(lesson_scene, lesson, work, answer),
-    Cue(f"{lesson.name} {bool(answer)}", play=bool(answer)),
-    partial(hear_lesson, lesson, work),
+    experiment,
+    partial(lesson_scene, lesson, answer, experiment),
+    subject=(lesson.name, answer),
+    start=Cue(play=bool(answer)),
 )
-share_and_export(Settings(scene=lesson.name))
+share_and_export(experiment, one_run=False)

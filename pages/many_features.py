@@ -1,38 +1,27 @@
 """Many features: from a table to a checked model."""
 
-from functools import partial
-
 import streamlit as st
 
-from linreg_ui.model import cautions
-from linreg_ui.report import row_table
+from linreg_ui.controls.columns import choose_columns
+from linreg_ui.controls.data_source import choose_dataset
+from linreg_ui.controls.descent import more_settings
+from linreg_ui.controls.fields import field, field_row
+from linreg_ui.controls.layout import place
+from linreg_ui.controls.stage import share_and_export
 from linreg_ui.shell import enter_page
 from linreg_ui.text import markdown
-from linreg_ui.widgets.data_source import choose_dataset
-from linreg_ui.widgets.export import Work
-from linreg_ui.widgets.layout import below, top
-from linreg_ui.widgets.model import choose_model, model_settings, outcome_of, play_model
-from linreg_ui.widgets.outputs import share_and_export
-from linreg_ui.widgets.results import show_results
+from linreg_ui.views.many_features.report import cautions
+from linreg_ui.views.many_features.results import play_with_results, surface_fields
 
 enter_page()
 
 with st.sidebar:
-    model = choose_model(choose_dataset("king-county", introduce=False))
-    model_settings(model)
-settings, parts = model.settings, model.split
+    experiment = choose_columns(choose_dataset("king-county"))
+    field_row(experiment.settings, "alpha", "epochs", "m0", "b0")
+    field(experiment.settings, "scaling")
+    more_settings(experiment, "loss", extra=lambda: surface_fields(experiment))
 
-if notes := cautions(parts):
-    top().warning(" ".join(map(markdown, notes)))
-
-
-play_model(model)
-with below():
-    show_results(model, outcome_of(model))
-
-all_rows = partial(row_table, model, sides=list(parts.sides))
-share_and_export(
-    settings,
-    [*settings.features, settings.target],
-    Work(model.setup, parts.names, settings.target, all_rows),
-)
+if notes := " ".join(cautions(experiment.split)):
+    place("top").warning(markdown(notes))
+play_with_results(experiment)
+share_and_export(experiment)

@@ -14,7 +14,7 @@ from plotly.subplots import make_subplots
 from linreg_core import Plan, Problem, follow
 from linreg_core.surface import loss_grid
 from linreg_io.datasets import load
-from linreg_ui.study import SHOWN_POINTS
+from linreg_ui.charts.points import SHOWN_POINTS
 
 FRAMES = 200
 LAYOUT = {"showlegend": False, "margin": {"l": 40, "r": 10, "t": 30, "b": 30}}

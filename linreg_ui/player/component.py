@@ -1,6 +1,6 @@
-"""The one Streamlit component that carries scenes to the browser, and gestures back."""
+"""The one Streamlit component. It carries scenes and state to the browser, and messages back."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from string import Template
 from typing import Any
 
@@ -8,9 +8,7 @@ import streamlit as st
 from streamlit.components.v1 import declare_component
 from streamlit.components.v2.types import ComponentRenderer
 
-from linreg_ui.player.assets import PLOTLY, WEB
-
-Gesture = Mapping[str, Any]
+from linreg_ui.player import PLOTLY, WEB
 
 
 @st.cache_resource(scope="session", show_spinner=False)
@@ -23,19 +21,7 @@ def _component() -> ComponentRenderer:
     return st.components.v2.component("descent_player", js=loader, isolate_styles=False)
 
 
-def fetch_script() -> None:
-    """Let the browser fetch Plotly and the player while the rest of the page is on its way."""
-    _component()(key="script")
-
-
-def mount(
-    key: str, data: bytes | Mapping[str, Any], on_gesture: Callable[[Gesture], None] | None = None
-) -> None:
-    """`on_gesture` runs as a callback, before the script that draws its effect."""
-
-    def heard() -> None:
-        gesture = st.session_state[key].get("gesture")
-        if on_gesture and isinstance(gesture, dict):
-            on_gesture(gesture)
-
-    _component()(key=key, data=data, on_gesture_change=heard)
+def mount(key: str, data: bytes | Mapping[str, Any]) -> dict[str, Any]:
+    """Returns what this instance of the script has just sent, if anything."""
+    message = _component()(key=key, data=data, on_message_change=lambda: None).get("message")
+    return message if isinstance(message, dict) else {}

@@ -4,7 +4,7 @@ import base64
 import json
 from collections.abc import Iterable
 
-from linreg_ui.player.assets import PLOTLY, WEB
+from linreg_ui.player import PLOTLY, WEB
 
 _PAGE = """<!doctype html>
 <html lang="en">

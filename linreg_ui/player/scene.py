@@ -130,8 +130,9 @@ class Slider:
 
 @dataclass(frozen=True)
 class Cue:
-    """Where the playhead starts. The player obeys each `id` once."""
+    """Where the playhead starts. The player obeys it when the `page` or the `id` changes."""
 
+    page: str = ""
     id: str = ""
     epoch: float = 0
     play: bool = True
@@ -158,6 +159,12 @@ class Scene:
     paging: bool = False
     kind: str = field(init=False, default="scene")
     stops: Series = field(init=False)
+
+    def showing(self, areas: Sequence[str]) -> "Scene":
+        """The same scene with only the panels that these rows name."""
+        by_id = {panel.id: panel for panel in self.panels}
+        shown = [by_id[name] for name in dict.fromkeys(" ".join(areas).split())]
+        return replace(self, panels=shown, areas=areas, rows="none")
 
     def __post_init__(self) -> None:
         epochs = [track["epoch"] for track in self.tracks]

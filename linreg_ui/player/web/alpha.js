@@ -35,7 +35,7 @@ export class AlphaSlider {
       preview(this.#rung(input.valueAsNumber));
     };
     input.onchange = () =>
-      this.#chosen === this.#alpha ? preview(null) : send({ alpha: this.#chosen });
+      this.#chosen === this.#alpha ? preview(null) : send({ choose: { alpha: this.#chosen } });
     input.onpointerdown = () => (this.held = true);
     input.onpointerup = input.onpointercancel = () => (this.held = false);
   }

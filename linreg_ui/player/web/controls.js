@@ -28,11 +28,7 @@ export class Controls {
     scrub.oninput = () => timeline.seek(timeline.epochAt(scrub.valueAsNumber / SCRUB_STEPS));
     this.epoch = element("span", "de-epoch", time);
 
-    this.alpha = new AlphaSlider(
-      this.root,
-      (preview) => player.setPreview(preview),
-      (gesture) => player.send(gesture),
-    );
+    this.alpha = new AlphaSlider(this.root, (preview) => player.setPreview(preview), player.send);
 
     const extras = element("div", "de-extras", this.root);
     const speed = element("select", "", extras);

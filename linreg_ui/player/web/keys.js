@@ -50,10 +50,10 @@ export function listenToKeys(player, signal) {
       const { key, target } = event;
       tabbed ||= key === "Tab";
       if (event.ctrlKey || event.metaKey || event.altKey || !(target instanceof Element)) return;
-      // A list that was just picked from has closed, and a number field has no use for a clicker.
+      // A list that was just picked from has closed, and a field has no use for a clicker.
       const idle =
         (!tabbed && target.matches("[role=combobox][aria-expanded=false]")) ||
-        (key.startsWith("Page") && target.matches("[type=number]"));
+        (key.startsWith("Page") && target.matches("[type=text]:not([role])"));
       if ((target.closest(TYPING) && !idle) || (player.controls.help.open && key !== "?")) return;
       if (key === "Escape") return player.presenting ? player.present(false) : player.enlarge(null);
       if (tabbed && key === " " && target.closest(PRESSABLE)) return;

@@ -31,7 +31,7 @@ async function loadPlotly() {
   await load("script", { src: URL.createObjectURL(script) });
 }
 
-/** @param {Parameters<typeof import("./main.js").render>[0]} component */
+/** @param {Component} component */
 export default function (component) {
   const page = /** @type {{descentPlayer?: Promise<typeof import("./main.js")>}} */ (globalThis);
   const ready = (page.descentPlayer ??= Promise.all([
@@ -39,7 +39,10 @@ export default function (component) {
     loadPlotly(),
     load("link", { rel: "stylesheet", href: `${PLAYER}/player.css` }),
   ]).then(([main]) => main));
-  const { parentElement } = component;
+  const { data, parentElement, setStateValue } = component;
+  // The tab's state does not wait for Plotly.
+  if (["post", "part", "settings"].includes(data.kind))
+    return void import(`${PLAYER}/tab.js`).then((tab) => tab.render(data, setStateValue));
   ready.then(
     (main) => parentElement.isConnected && main.render(component),
     () => (parentElement.textContent = "The player could not be loaded. Please reload the page."),

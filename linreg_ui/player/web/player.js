@@ -12,8 +12,6 @@ import { Timeline } from "./timeline.js";
 export class Player {
   /** @type {Scene | null} */
   scene = null;
-  /** @type {Send} */
-  send = () => {};
   timeline = new Timeline();
   /** @type {Map<string, Panel>} */
   panels = new Map();
@@ -32,8 +30,9 @@ export class Player {
   #frames = 0;
   #life = new AbortController();
 
-  /** @param {Element} parent */
-  constructor(parent) {
+  /** @param {Element} parent @param {Send} send */
+  constructor(parent, send) {
+    this.send = send;
     const { signal } = this.#life;
     this.root = element("div", "de-player", parent);
     this.root.dataset.testid = "player";
@@ -63,7 +62,7 @@ export class Player {
 
   /** @param {Scene} scene */
   show(scene) {
-    const newCue = scene.cue.id !== this.scene?.cue.id;
+    const newCue = scene.cue.id !== this.scene?.cue.id || scene.cue.page !== this.scene.cue.page;
     this.scene = scene;
     this.#frames = 0;
     if (!this.controls.alpha.held) this.#preview = null;
@@ -78,6 +77,7 @@ export class Player {
       if (scene.cue.play && !matchMedia("(prefers-reduced-motion: reduce)").matches)
         this.timeline.toggle();
       if (scene.cue.present) this.present(true);
+      if (scene.cue.panel) this.enlarge(scene.cue.panel);
     }
     this.#fit();
     this.draw();
@@ -93,11 +93,7 @@ export class Player {
     specs.forEach((spec, index) => {
       const panel =
         this.panels.get(spec.id) ??
-        new Panel(
-          spec,
-          (gesture) => this.send(gesture),
-          (id) => this.enlarge(this.#enlarged ? null : id),
-        );
+        new Panel(spec, this.send, (id) => this.enlarge(this.#enlarged ? null : id));
       this.panels.set(spec.id, panel);
       if (this.grid.children[index] !== panel.root)
         this.grid.insertBefore(panel.root, this.grid.children[index]);
@@ -200,6 +196,12 @@ export class Player {
       ladder: this.controls.alpha.ready,
     });
     write(this.summary, timeline.playing ? "Playing." : `Paused at ${this.caption.join(". ")}`);
+  }
+
+  /** The cue that brings this view back. @returns {Partial<Cue>} */
+  get playhead() {
+    const { epoch, playing: play } = this.timeline;
+    return { ...this.scene?.cue, epoch, play, present: this.presenting, panel: this.#enlarged };
   }
 
   /** The frame in words: the epoch, then each line of the header. */

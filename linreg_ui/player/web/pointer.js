@@ -79,7 +79,7 @@ export class Pointer {
       const gaps = this.#points.map((p) => Math.hypot(...this.#pixel(p).map((n, i) => n - at[i])));
       const nearest = Math.min(...gaps);
       fresh = nearest > (event.pointerType === "touch" ? 20 : 10);
-      if (fresh && gaps.length >= points.most) return this.panel.send({ full: true });
+      if (fresh && gaps.length >= points.most) return this.panel.send({ points: null, stroke: 0 });
       point = fresh ? this.#points.push(this.#data(at)) - 1 : gaps.indexOf(nearest);
       this.#stroke = Math.max(this.#stroke, points.stroke) + 1;
     }
@@ -122,7 +122,7 @@ export class Pointer {
     const { gesture, points } = this.panel.spec;
     this.#sentAt = performance.now();
     this.panel.send(
-      points ? { points: this.#points, stroke: this.#stroke } : { [gesture]: this.#data(at) },
+      points ? { points: [...this.#points], stroke: this.#stroke } : { [gesture]: this.#data(at) },
     );
   }
 

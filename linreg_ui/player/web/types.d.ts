@@ -51,6 +51,15 @@ interface Slider {
   ladder: string;
 }
 
+interface Cue {
+  page: string;
+  id: string;
+  epoch: number;
+  play: boolean;
+  present: boolean;
+  panel?: string | null;
+}
+
 interface Scene {
   kind: "scene";
   tracks: Track[];
@@ -62,7 +71,7 @@ interface Scene {
   alpha: number | null;
   status: string;
   slider: Slider | null;
-  cue: { id: string; epoch: number; play: boolean; present: boolean };
+  cue: Cue;
   paging: boolean;
   stops: Series;
 }
@@ -74,6 +83,19 @@ interface Ladder {
   ends: number[];
   statuses: string[];
   verdicts: Record<string, string>;
+}
+
+type TabMessage =
+  | { kind: "post" }
+  | { kind: "part"; id: string; text: string; name: string }
+  | { kind: "settings"; id: string; text: string; heard: number; parts: string[]; pages: string[] };
+
+/** What Streamlit hands to the loader. */
+interface Component {
+  data: any;
+  parentElement: HTMLElement;
+  setStateValue: (name: string, value: unknown) => void;
+  setTriggerValue: (name: string, value: unknown) => void;
 }
 
 /** A moment of a track: frame `index`, and `blend` of the way to the next one. */

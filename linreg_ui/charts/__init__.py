@@ -1,0 +1,1 @@
+"""Panels as pure functions of an experiment."""

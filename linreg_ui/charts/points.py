@@ -1,0 +1,71 @@
+"""The panel of the data: the points of one feature, and lines through them."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from linreg_core.checks import Array
+from linreg_core.surface import Interval
+from linreg_io.messages import say, say_count
+from linreg_ui.charts.figures import DASHED, Frame, axis, flat_layout, padded, scatter, to_json
+from linreg_ui.charts.markup import legend, noted
+from linreg_ui.experiment.experiment import Experiment
+from linreg_ui.player.scene import Mark, Moving, Panel, View, channel
+
+SHOWN_POINTS = 1500
+
+
+def points(experiment: Experiment, most: int = SHOWN_POINTS) -> tuple[Array, Array]:
+    """Those on screen, or an even spread of them that starts after a sample's extremes."""
+    x, y = experiment.split.train.shown(SHOWN_POINTS)
+    stride = -(-len(y) // most)
+    return x[stride - 1 :: stride, 0], y[stride - 1 :: stride]
+
+
+def frame_of(x: Array, y: Array) -> Frame:
+    """Axes for some points. They take in y = 0 where it is near, since the line starts there."""
+    reach = 1.5 * float(np.ptp(y)) or math.inf
+    near_zero = y.min() - reach <= 0 <= y.max() + reach
+    return padded(x), padded(np.append(y, 0.0) if near_zero else y)
+
+
+def line_at(x: Array | float) -> Moving:
+    """The height of the current line over fixed values of x."""
+    return channel("m") * x + channel("b")
+
+
+def line_mark(across: Interval, color: str = "model", track: int = 0, label: str = "") -> Mark:
+    ends = np.array(padded(across, 20))
+    return Mark("line", [ends, line_at(ends)], color=color, size=3, track=track, label=label)
+
+
+def residual_marks(experiment: Experiment) -> Mark:
+    x, y = points(experiment, 120)
+    size, opacity = (1.6, 0.6) if len(x) <= 30 else (1, 0.3)
+    return Mark("segments", [x, y], [x, line_at(x)], size=size, opacity=opacity)
+
+
+def points_panel(
+    experiment: Experiment, frame: Frame, marks: Sequence[Mark], keys: str = ""
+) -> Panel:
+    """The points, the best line, and `marks` on top."""
+    (x, y), (x_title, y_title) = points(experiment), experiment.titles
+    ends = np.array(padded(frame[0], 20))
+    heights = experiment.problem.predict(experiment.problem.optimum, ends[:, None])
+    best = Mark("line", [ends, heights], color="best", size=2.2, dash=DASHED)
+    shown = say_count("{n:,} point", "{n:,} points", len(x))
+    if len(x) < experiment.rows:
+        shown = say("sample: {n:,} of {rows:,}", n=len(x), rows=experiment.rows)
+    layout = flat_layout(axis(x_title, frame[0]), axis(y_title, frame[1]))
+    return Panel(
+        "fit",
+        noted("Data", shown),
+        description=say(
+            "{y} against {x}, with the current and the best line.", x=x_title, y=y_title
+        ),
+        legend=keys + legend(("╍", "best", "best line")),
+        traces=to_json([scatter(x, y)]),
+        views=[View(layout, [best, *marks])],
+        revision=layout,
+    )

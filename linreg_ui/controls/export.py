@@ -1,0 +1,84 @@
+"""The Export dialog. Each file is made when its button is pressed, and not before."""
+
+import base64
+from collections.abc import Callable
+from functools import partial
+from uuid import uuid4
+
+import pandas as pd
+import streamlit as st
+
+from linreg_io import TableError
+from linreg_io.export import scripts
+from linreg_io.export.clip import gif_from
+from linreg_io.export.spreadsheet import to_csv
+from linreg_ui.controls.tab import tab
+from linreg_ui.experiment import results
+from linreg_ui.experiment.experiment import Experiment
+from linreg_ui.player.component import mount
+from linreg_ui.player.offline import offline_page
+from linreg_ui.text import markdown
+
+_SCRIPTS = {
+    "numpy": ("NumPy script", scripts.numpy_script),
+    "octave": ("Octave / MATLAB script", scripts.octave_script),
+}
+
+
+def download(label: str, make: Callable[[], bytes], file_name: str, mime: str) -> None:
+    st.download_button(label, make, file_name, mime, on_click="ignore", width="stretch")
+
+
+def download_table(label: str, make: Callable[[], pd.DataFrame], name: str) -> None:
+    download(label, lambda: to_csv(make()), f"{name}.csv", "text/csv")
+
+
+@st.dialog("Export", width="medium")
+def export_dialog(experiment: Experiment | None) -> None:
+    """Where the page shows several runs there is no `experiment`, and so only pictures."""
+    page = partial(offline_page, tab().packets)
+    st.markdown("**To show without the app**")
+    download("The player as one HTML file", page, "descent.html", "text/html")
+    st.caption("It plays in any browser, with no network: a safety net for the lecture.")
+    if frames := mount("pictures", {"kind": "pictures"}).get("frames"):
+        clip = ""
+        try:
+            clip = base64.b64encode(gif_from(frames)).decode()
+        except TableError as error:
+            st.error(str(error))
+        mount("clip", {"kind": "clip", "clip": clip, "id": uuid4().hex})
+    if experiment:
+        _numbers(experiment)
+
+
+def _numbers(experiment: Experiment) -> None:
+    problem, plan, split, run = (
+        experiment.problem,
+        experiment.plan,
+        experiment.split,
+        experiment.run,
+    )
+    st.markdown("**The numbers**")
+    left, right = st.columns(2)
+    with left:
+        download_table("History (CSV)", lambda: results.history(experiment, run()), "history")
+    with right:
+        download_table(
+            "Predictions (CSV)",
+            lambda: results.predictions(experiment, run().theta[-1], split.sides),
+            "predictions",
+        )
+
+    def script(language: str) -> bytes:
+        write = _SCRIPTS[language][1]
+        return write(problem, plan, split.encoder.labels, split.design.target).content
+
+    st.markdown("**A script that repeats this run**")
+    for column, (language, (label, _)) in zip(st.columns(2), _SCRIPTS.items(), strict=True):
+        with column:
+            if refusal := scripts.script_refusal(problem, plan, language):
+                st.caption(f"**{label}:** {markdown(refusal)}")
+            else:
+                download(
+                    label, partial(script, language), *scripts.script_file(problem, plan, language)
+                )

@@ -1,0 +1,137 @@
+"""Bringing a table: the uploader, the box for pasted cells, and the reader's questions."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from linreg_io import Question, ReadOptions
+from linreg_io.datasets import Dataset
+from linreg_io.messages import quote, say
+from linreg_ui.controls.fields import bind
+from linreg_ui.controls.tab import session
+from linreg_ui.state.imports import Import, Upload
+from linreg_ui.text import markdown
+
+_ENCODINGS = (
+    "utf-8", "utf-16", "windows-1250", "windows-1251", "windows-1252", "windows-1253",
+    "windows-1254", "windows-1255", "windows-1256", "koi8-r", "mac-roman", "gb18030", "big5",
+    "shift-jis", "euc-kr",
+)  # fmt: skip
+_OVERRIDES: dict[str, tuple[str, Mapping[Any, str]]] = {
+    "decimal": ("Decimal mark", {".": "Point: 1.5", ",": "Comma: 1,5"}),
+    "day_first": ("Dates", {True: "Day first: 31/12", False: "Month first: 12/31"}),
+    "encoding": ("Encoding", {name: name for name in _ENCODINGS}),
+}
+
+
+def own_table(key: str, messages: DeltaGenerator) -> Dataset | None:
+    """The last table that could be read. Each file is read once."""
+    entry = session().imports.setdefault(key, Import(key))
+    (_paste_box if key == "paste" else _uploader)(entry)
+    status = st.empty()
+    if any(file.is_unread for file in entry.files):
+        with status, st.spinner("Reading the table…", show_time=True):
+            entry.read()
+    if not (file := entry.latest):
+        return None
+    if not file.dataset:
+        _explain(entry, file, messages)
+    if (outcome := file.error or file.table) and len(outcome.sheets) > 1:
+        _override(entry, "sheet", "Sheet", {name: name for name in outcome.sheets}, key)
+    if (dataset := entry.dataset) and key != "paste":
+        chip = st.session_state[f"{key}{entry.cleared}"]
+        if not (chip and file.dataset):
+            status.caption(say("In use: {name}", name=markdown(dataset.title)))
+    return dataset
+
+
+def _explain(entry: Import, file: Upload, messages: DeltaGenerator) -> None:
+    name = f"**{markdown(quote(file.name))}**"
+    text, dismiss = messages.columns([9, 1], vertical_alignment="center")
+    dismiss.button("Dismiss", key=f"{entry.key}_dismiss", on_click=entry.dismiss)
+    if not file.error:
+        text.info(
+            say(
+                "Please bring {name} again. It was too large to keep in this tab, "
+                "but your settings for it are ready.",
+                name=name,
+            )
+        )
+        return
+    if file.error.questions:
+        with text:
+            ask(entry.key, file.error.questions[0])
+    else:
+        text.error(
+            say("{name} cannot be used. {cause}", name=name, cause=markdown(str(file.error)))
+        )
+    with st.expander("Help the reader"):
+        reading_options(entry, entry.key)
+
+
+def _add(entry: Import, name: str, content: bytes | str) -> None:
+    entry.add(Upload(name, content))
+    session().choose({})
+
+
+def _uploader(entry: Import) -> None:
+    key = f"{entry.key}{entry.cleared}"
+
+    def accept() -> None:
+        if file := st.session_state[key]:
+            _add(entry, file.name, file.getvalue())
+
+    st.file_uploader("CSV, text or spreadsheet file", key=key, on_change=accept)
+
+
+def _paste_box(entry: Import) -> None:
+    key, earlier = f"cells{entry.cleared}", entry.latest and entry.latest.content
+    if earlier and not st.session_state.get(key):
+        st.session_state[key] = earlier
+    with st.form("paste", border=False):
+        st.text_area("Cells from a spreadsheet", key=key, placeholder="area\tprice\n50\t210")
+        st.form_submit_button(
+            "Use these cells",
+            on_click=lambda: _add(entry, "Pasted cells", st.session_state[key]),
+            width="stretch",
+        )
+
+
+def ask(key: str, question: Question) -> None:
+    entry = session().imports[key]
+    st.warning(markdown(question.text), icon=":material/help:")
+    with st.container(horizontal=True):
+        for label, value in question.choices:
+            answer = partial(entry.override, **{question.option: value})
+            st.button(markdown(label), key=f"{key}_{question.text}_{value}", on_click=answer)
+
+
+def reading_options(entry: Import, place: str) -> None:
+    """Overrides for what the reader works out itself. `place` tells two sets of them apart."""
+    lines = {0: "No names"} | {n: str(n) for n in range(1, 1001)}
+    _override(entry, "header_row", "Line with the column names", lines, place)
+    for name, (label, labels) in _OVERRIDES.items():
+        _override(entry, name, label, labels, place)
+    if entry.files[-1].options != ReadOptions():
+        automatic = partial(entry.override, **vars(ReadOptions()))
+        st.button("Undo my answers", key=f"{place}_automatic", on_click=automatic)
+
+
+def _override(entry: Import, name: str, label: str, labels: Mapping[Any, str], place: str) -> None:
+    file = entry.files[-1]
+    now, found = getattr(file.options, name), file.table and getattr(file.table.understood, name)
+    automatic = "Automatic"
+    if now is None and found is not None:
+        automatic = say("{found} (automatic)", found=labels.get(found, found))
+    choices = {"": automatic, **labels}
+
+    def accept(value: Any) -> None:
+        # Another sheet is another table, with its names on a line of its own.
+        fresh = {"header_row": None} if name == "sheet" else {}
+        entry.override(**fresh, **{name: None if value == "" else value})
+
+    bound = bind(f"{place}_{name}", now if now in labels else "", accept)
+    st.selectbox(label, list(choices), format_func=choices.__getitem__, **bound)

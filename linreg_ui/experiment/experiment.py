@@ -1,0 +1,147 @@
+"""An experiment: data, its features and split, and complete settings. Every page shows one."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from linreg_core import Forecast, Plan, Problem, Run, follow, suggest
+from linreg_core.advice import round_up, suggest_scaling
+from linreg_core.checks import Array
+from linreg_core.descent import Progress
+from linreg_io.datasets import Dataset
+from linreg_io.messages import say, say_count
+from linreg_ui.experiment.refusal import Fix, Refusal, refusing, require_answers
+from linreg_ui.experiment.split import Split, design_of, split_of
+from linreg_ui.memo import memo
+from linreg_ui.state.pages import has_many_features, page_defaults
+from linreg_ui.state.settings import FEATURES, Chosen, Settings
+
+MAX_UPDATES = 1_000_000
+MAX_VALUES_READ = 400_000_000
+
+
+@dataclass(frozen=True)
+class Experiment:
+    dataset: Dataset
+    split: Split
+    settings: Settings
+
+    @classmethod
+    def of(cls, page: str, dataset: Dataset, chosen: Chosen) -> "Experiment":
+        """What was not chosen comes from the page, and then from the data.
+
+        α and the epochs are worked out for a start at zero, so that changing α, the epochs or
+        the start never moves one of the others.
+        """
+        chosen = {**chosen, "dataset": dataset.key}
+        design = design_of(page, dataset, chosen)
+        require_answers(dataset, design.columns)
+        columns: Chosen = {"x": design.features[0], "y": design.target} if design.features else {}
+        if many := has_many_features(page, chosen):
+            columns = {name: getattr(design, name) for name in FEATURES}
+        chosen = {**page_defaults(page, chosen), **chosen, **columns}
+        now = Settings.of(chosen)
+        with refusing():
+            split = split_of(dataset, design, now.test if many else 0, now.split_seed)
+        base = split.train.problem
+        scaling = chosen.get("scaling") or memo(base, "scaling", 0, lambda: suggest_scaling(base))
+        experiment = cls(dataset, split, now).changed({"scaling": scaling})
+        if "alpha" in chosen and "epochs" in chosen:
+            return experiment
+        return experiment.changed({"m0": 0.0, "b0": 0.0}).suggested().changed(chosen)
+
+    @property
+    def problem(self) -> Problem:
+        base = self.split.train.problem
+        loss, scaling = key = self.settings.make("loss"), self.settings.scaling
+        return memo(base, "problems", key, lambda: base.using(loss=loss, scaling=scaling), 8)
+
+    @property
+    def plan(self) -> Plan:
+        plan, encoder = self.settings.plan(), self.split.encoder
+        if not encoder.squared:
+            return plan
+        start = np.append(np.full(self.features, plan.m0), plan.b0)
+        *m0, b0 = encoder.multiplied_out(start, undo=True).tolist()
+        return replace(plan, m0=tuple(m0), b0=b0)
+
+    @property
+    def forecast(self) -> Forecast | None:
+        return Forecast.for_plan(self.problem, self.plan)
+
+    @property
+    def rows(self) -> int:
+        return len(self.split.train)
+
+    @property
+    def features(self) -> int:
+        return len(self.split.encoder.names)
+
+    @property
+    def batches(self) -> int:
+        return self.settings.plan().batches(self.rows)
+
+    @property
+    def values_per_epoch(self) -> int:
+        """A full batch on a bowl reads no rows."""
+        reads_rows = self.batches > 1 or not self.problem.is_quadratic
+        return (self.features + 1) * (self.rows if reads_rows else 1)
+
+    @property
+    def titles(self) -> tuple[str, str]:
+        """Of the first feature and of the target, with their units."""
+        source, titled = self.split.encoder.sources[0], self.dataset.titled
+        x = titled(source.name)
+        if source.origin is not None:
+            x = say("{name} (days since {day})", name=source.name, day=source.origin.date())
+        return x, titled(self.split.design.target)
+
+    def weights(self, theta: Array) -> Array:
+        """(m…, b) in the data's own units, for θ with any leading axes."""
+        m, b = self.problem.scaler.to_line(theta)
+        return self.split.encoder.multiplied_out(np.concatenate([m, np.expand_dims(b, -1)], -1))
+
+    def epochs_needed(self) -> float | None:
+        """Until the run converges. Infinite where it never does, and None without a forecast."""
+        if not (forecast := self.forecast):
+            return None
+        plan = self.plan
+        needed = forecast.epochs_needed(plan.alpha, plan.m0, plan.b0)
+        return np.inf if needed is None else needed
+
+    def changed(self, changes: Chosen) -> "Experiment":
+        """The same rows with other settings for the descent."""
+        return replace(self, settings=Settings({**self.settings.values, **changes}))
+
+    def suggested(self) -> "Experiment":
+        """The same, with the α and the epochs that suit it."""
+        problem, plan = self.problem, replace(self.plan, alpha=1.0, epochs=0, tolerance=None)
+        advice = memo(problem, "advice", plan, lambda: suggest(problem, plan), 32)
+        epochs = min(advice.epochs, MAX_VALUES_READ // self.values_per_epoch)
+        return self.changed({"alpha": advice.alpha, "epochs": epochs})
+
+    def check_size(self) -> None:
+        epochs = self.settings.epochs
+        if epochs > (most := MAX_VALUES_READ // self.values_per_epoch):
+            message = say_count(
+                "This descent reads all {rows:,} rows in each epoch, so the limit is {n:,} epoch.",
+                "This descent reads all {rows:,} rows in each epoch, so the limit is {n:,} epochs.",
+                most,
+                rows=self.rows,
+            )
+            full = Fix("Use all rows in each update", {"batch": 0})
+            raise Refusal(message, full if self.problem.is_quadratic else None)
+        if (updates := epochs * self.batches) > MAX_UPDATES:
+            batch = round_up(-(-self.rows // (MAX_UPDATES // epochs)))
+            message = say(
+                "This run needs {n:,} updates, and the limit is {most:,}. "
+                "Use a larger batch or fewer epochs.",
+                n=updates,
+                most=MAX_UPDATES,
+            )
+            raise Refusal(message, Fix(say("Use batches of {n:,} rows", n=batch), {"batch": batch}))
+
+    def run(self, progress: Progress | None = None) -> Run:
+        self.check_size()
+        with refusing():
+            return follow(self.problem, self.plan, progress)

@@ -1,0 +1,104 @@
+// Keeps this tab's state, and carries gestures to Python. controls/tab.py is the other side.
+
+const PREFIX = "descent:";
+const [load] = /** @type {PerformanceNavigationTiming[]} */ (
+  performance.getEntriesByType("navigation")
+);
+
+/** @type {Record<string, string>} What this tab keeps, also where the browser lends no storage. */
+const kept = {};
+/** @type {[number, Gesture][]} The gestures that Python has not yet heard. */
+let gestures = [];
+let [count, restoring, isLink] = [0, false, load.type === "navigate"];
+/** @type {(message: object) => void} */
+let post = () => {};
+/** @type {string[]} */
+let pages = [];
+
+/** Storage can be full or forbidden. The app then asks for what is missing. @param {() => void} act */
+function attempt(act) {
+  try {
+    act();
+  } catch {}
+}
+
+/** @param {string} name @param {string} [text] */
+export function keep(name, text) {
+  if (kept[name] === text) return;
+  delete kept[name];
+  attempt(() => sessionStorage.removeItem(PREFIX + name));
+  if (text === undefined) return;
+  kept[name] = text;
+  attempt(() => sessionStorage.setItem(PREFIX + name, text));
+}
+
+/** @param {string} name */
+export const recall = (name) => kept[name];
+
+/** @type {Send} */
+export function send(gesture) {
+  gestures.push([++count, gesture]);
+  post({ id: kept.id, gestures, link: isLink, saved: restoring && kept });
+}
+
+/** Offer Python all that the tab has kept. It takes it if it has lost its own. */
+function restore() {
+  restoring = !!kept.id;
+  if (restoring) send({});
+}
+
+/** @param {TabMessage} data @param {(name: string, value: unknown) => void} setStateValue */
+export function render(data, setStateValue) {
+  if (data.kind === "post") {
+    post = (message) => setStateValue("message", message);
+    return count || restore();
+  }
+  if (data.id !== (kept.id ?? data.id)) return restoring || restore();
+  keep("id", data.id);
+  if (data.kind === "part") return keep(`part ${data.name}`, data.text);
+  keep("settings", data.text);
+  for (const name in kept)
+    if (name.startsWith("part ") && !data.parts.includes(name.slice(5))) keep(name);
+  gestures = gestures.filter(([number]) => number > data.heard);
+  pages = data.pages;
+  if (!restoring) isLink = false;
+  // The last message travels with every rerun, so replace one that holds the files.
+  else if (!gestures.length) {
+    restoring = isLink = false;
+    send({});
+  }
+}
+
+attempt(() => {
+  for (const [key, text] of Object.entries(sessionStorage))
+    if (key.startsWith(PREFIX)) kept[key.slice(PREFIX.length)] = text;
+});
+// A link says itself where to play from.
+if (isLink) for (const name in kept) if (name.startsWith("playhead")) keep(name);
+
+// Streamlit adds an entry to the history for a page, and another for its settings. Here, one
+// action of the visitor's makes one entry.
+let acted = false;
+for (const type of ["pointerdown", "keydown", "input", "drop"])
+  addEventListener(type, () => (acted = true), true);
+history.pushState = (state, title, url) => {
+  const isNew = acted || new URL(url ?? "", location.href).pathname !== location.pathname;
+  acted = false;
+  History.prototype[isNew ? "pushState" : "replaceState"].call(history, state, title, url);
+};
+
+/** Streamlit keeps the theme under the address that was loaded, so give it to the other pages. */
+function shareTheme() {
+  /** @param {string} path */
+  const key = (path) => `stActiveTheme-${path}-v2`;
+  const theme = localStorage.getItem(key(new URL(load.name).pathname));
+  for (const page of theme ? ["./", ...pages] : [])
+    localStorage.setItem(key(new URL(page, load.name).pathname), theme ?? "");
+}
+
+const app = /** @type {HTMLElement} */ (document.querySelector("[data-test-connection-state]"));
+new MutationObserver((changes) => {
+  setTimeout(attempt, 100, shareTheme);
+  const reconnected = changes.some(({ attributeName }) => attributeName !== "class");
+  if (reconnected && app.dataset.testConnectionState === "CONNECTED") restore();
+}).observe(app, { attributeFilter: ["class", "data-test-connection-state"] });

@@ -1,1 +1,0 @@
-"""Scenes for the player, as pure functions of a run. Nothing here calls Streamlit."""

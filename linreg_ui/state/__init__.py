@@ -1,0 +1,1 @@
+"""Settings, links, and what a tab remembers. No Streamlit."""

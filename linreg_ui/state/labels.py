@@ -1,0 +1,74 @@
+"""What people can choose from: stable names for links, and the labels that they see."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from linreg_core import Adam, GradientDescent, Momentum, Nesterov, RMSProp
+from linreg_core.losses import MSE, HalfMSE
+from linreg_io.datasets import BUILT_IN
+from linreg_ui.state.rules import Rule, real
+
+
+class Option(NamedTuple):
+    """A loss or an optimizer. Each of its parameters becomes a setting of the same name."""
+
+    make: Callable[..., Any]
+    label: str
+    parameters: Mapping[str, Rule] = {}
+
+
+_BELOW_1 = 0.999999
+_MOMENTUM = {"momentum": real(Momentum.momentum, "Momentum μ", 0, _BELOW_1)}
+_RHO = {"rho": real(RMSProp.rho, "Smoothing ρ", 0, _BELOW_1)}
+_BETAS = {
+    "beta1": real(Adam.beta1, "β₁", 0, _BELOW_1),
+    "beta2": real(Adam.beta2, "β₂", 0, _BELOW_1),
+}
+_EPS = {"eps": real(Adam.eps, "ε", 1e-30)}
+
+OPTIMIZERS = {
+    "gd": Option(GradientDescent, "Plain descent"),
+    "momentum": Option(Momentum, "Momentum", _MOMENTUM),
+    "nesterov": Option(Nesterov, "Nesterov", _MOMENTUM),
+    "rmsprop": Option(RMSProp, "RMSProp", _RHO | _EPS),
+    "adam": Option(Adam, "Adam", _BETAS | _EPS),
+}
+LOSSES = {
+    "mse": Option(MSE, "MSE, with 1/n"),
+    "half_mse": Option(HalfMSE, "Half MSE, with 1/(2n)"),
+}
+DATASETS = {
+    **BUILT_IN,
+    "real-estate": "Real estate valuation (UCI)",
+    "generator": "Generate data",
+    "points": "Draw points by hand",
+    "upload": "Upload a file",
+    "paste": "Paste cells",
+    "link": "Data from the link",
+}
+OWN_DATA = ("points", "upload", "paste", "link")
+SCALINGS = {"none": "None", "center": "Centre", "standardize": "Standardise", "minmax": "Min-max"}
+NOTATIONS = {"mb": "m, b", "wb": "w, b", "theta": "θ₁, θ₀"}
+RACES = {
+    "rates": "Learning rates",
+    "optimizers": "Optimizers",
+    "batches": "Batch sizes",
+    "scaling": "Raw against scaled",
+    "own": "Your own runs",
+}
+COMPARISONS = {"race": "Race several runs", "sweep": "Try every α", "shapes": "What scaling does"}
+UNITS = {"data": "The data's own units", "scaled": "Scaled units"}
+MODELS = {"line": "One feature", "many": "Many"}
+MISTAKES = {
+    "": "Choose one…",
+    "half_mse": "The other convention for the loss",
+    "sum_not_mean": "A sum in place of the mean",
+    "sequential_update": "Updating one after the other",
+    "wrong_sign": "The wrong sign",
+    "squared_residual": "Squaring the residual",
+    "off_by_one": "One epoch too many or too few",
+    "broadcasting": "Shapes (n, 1) against (n,)",
+    "swapped_xy": "Swapping x and y",
+    "summed_gradient": "One gradient for all weights",
+    "wrong_n": "Dividing by the wrong n",
+}

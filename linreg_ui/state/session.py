@@ -1,0 +1,175 @@
+"""The one owner of a visitor's state. The address and the tab's storage hold copies of it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+from uuid import uuid4
+
+from linreg_io.datasets import Dataset
+from linreg_ui.state.drawing import Drawing
+from linreg_ui.state.imports import Import
+from linreg_ui.state.links import Query, not_used, read_query, write_query
+from linreg_ui.state.pages import PAGES
+from linreg_ui.state.settings import DATA, DESCENT, FEATURES, LINE, RULES, SURFACE, TUNING, Chosen
+
+_COLUMNS = (*LINE, *FEATURES, *SURFACE)
+
+
+@dataclass(eq=False)
+class Scope:
+    """What was chosen on some pages, for the dataset named by `data`.
+
+    The `typed` settings came from a field. `columns` are the last ones chosen for each dataset.
+    """
+
+    values: dict[str, Any] = field(default_factory=dict)
+    typed: set[str] = field(default_factory=set)
+    data: tuple[str, str] | None = None
+    columns: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+
+@dataclass(eq=False)
+class Session:
+    """
+    shared   the choice of data, which all pages share
+    sandbox  a lesson opened on its page. While it lasts, it stands in for `shared` and the scope.
+    views    what is unfolded or typed in the widgets that hold no setting
+    orders   what the link told the player, until the player has something else to show
+    dataset  the last one on screen, which stays while the chosen one cannot be had
+    """
+
+    id: str = field(default_factory=lambda: uuid4().hex)
+    page: str = ""
+    shared: dict[str, Any] = field(default_factory=dict)
+    scopes: dict[str, Scope] = field(default_factory=dict)
+    sandbox: Scope | None = None
+    views: dict[str, Any] = field(default_factory=dict)
+    imports: dict[str, Import] = field(default_factory=dict)
+    drawing: Drawing = field(default_factory=Drawing)
+    link_data: str = ""
+
+    notices: list[str] = field(default_factory=list)
+    orders: dict[str, Any] = field(default_factory=dict)
+    dataset: Dataset | None = None
+    # The page that the app is moving to, and whether the link is still as it came.
+    heading_for: str = ""
+    untouched: bool = True
+
+    def own_scope(self, page: str) -> Scope:
+        return self.scopes.setdefault(PAGES[page].scope, Scope())
+
+    @property
+    def scope(self) -> Scope:
+        return self.sandbox or self.own_scope(self.page)
+
+    @property
+    def chosen(self) -> Chosen:
+        return self.scope.values if self.sandbox else self.shared | self.scope.values
+
+    @property
+    def address(self) -> Query:
+        chosen = self.chosen
+        return write_query({n: chosen.get(n) for n in PAGES[self.page].shows}, self.link_data)
+
+    @property
+    def has_own_data(self) -> bool:
+        files = any(entry.files for entry in self.imports.values())
+        return files or bool(self.drawing.history or self.link_data)
+
+    def put(self, name: str, value: Any) -> None:
+        """None goes back to the default."""
+        values = self.shared if name in DATA and not self.sandbox else self.scope.values
+        if values.get(name) != value:
+            self.scope.typed.discard(name)
+        values[name] = value
+        if value is None:
+            del values[name]
+
+    def choose(self, changes: Chosen, typed: bool = False) -> None:
+        """The visitor changes settings. A bad value leaves a notice."""
+        self.notices, self.untouched = [], False
+        for name, raw in changes.items():
+            try:
+                self.put(name, None if raw is None else RULES[name].read(raw))
+            except ValueError as error:
+                self.notices.append(not_used(RULES[name].label, raw, error))
+            else:
+                if typed and raw is not None:
+                    self.scope.typed.add(name)
+
+    def go(self, page: str) -> None:
+        """Move to a page as it was left. The navigation leads out of a lesson's sandbox."""
+        if page != self.heading_for:
+            self.sandbox, self.notices = None, []
+        self.page, self.heading_for, self.orders, self.untouched = page, "", {}, False
+
+    def follow(self, page: str, query: Query, is_link: bool = True) -> None:
+        """Show what an address says: a link, or else a place in the tab's history."""
+        link, self.page = read_query(query), page
+        self.orders, self.notices = link.orders, link.notices
+        self.link_data = link.data or self.link_data
+        if page == "lessons" or not link.chosen.get("lesson"):
+            self.sandbox = None
+        elif not self.sandbox:
+            self.sandbox = Scope()
+        pins, had = link.chosen.get("run", ()), self.chosen.get("run", ())
+        # Pins are work that was put aside, so going back in time does not take them away.
+        if had and not self.sandbox and set(pins) <= set(had) and not (is_link and pins):
+            link.chosen["run"] = had
+        for name in {*PAGES[page].shows, *link.chosen} - set(DATA if page == "lessons" else ()):
+            self.put(name, link.chosen.get(name))
+        self.scope.data = None
+        if "v" in query and link.chosen.get("dataset") == "upload" and is_link:
+            self._await_upload()
+
+    def _await_upload(self) -> None:
+        # The sender's settings must outlast an upload of the wrong file.
+        self.scope.typed = set(self.scope.values)
+        self.notices.append(
+            "The data is missing: this link was made with the sender's own data, which is not "
+            "in it. Ask them for the file and upload it here. Their settings are ready."
+        )
+
+    def open_sandbox(self, page: str, chosen: Chosen) -> None:
+        self.sandbox, self.heading_for = Scope(dict(chosen)), page
+
+    def leave_sandbox(self, keep: bool = False) -> None:
+        """Back to the visitor's own work, or with `keep`, make the sandbox their own."""
+        sandbox, self.sandbox, self.untouched = self.scope, None, False
+        if keep:
+            self.follow(self.page, write_query({**sandbox.values, "lesson": None}), is_link=False)
+
+    def retune(self) -> None:
+        """Let the data decide again on all that the visitor did not type."""
+        for name in TUNING.keys() - self.scope.typed:
+            self.put(name, None)
+
+    def meet(self, dataset: Dataset) -> None:
+        """Forget the descent that was chosen for other data, except what was typed.
+
+        Columns come back with their dataset, and outlast a corrected file that still has them.
+        """
+        scope, before = self.scope, self.scope.data
+        self.dataset, scope.data = dataset, (dataset.key, dataset.version)
+        if before == scope.data:
+            return
+        chosen = {name: scope.values[name] for name in _COLUMNS if name in scope.values}
+        scope.columns.setdefault(before[0] if before else dataset.key, {}).update(chosen)
+        if before is None:
+            return
+        for name in (*_COLUMNS, "predict", *DESCENT.keys() - scope.typed):
+            self.put(name, None)
+        for name, value in scope.columns.get(dataset.key, {}).items():
+            if set(value if RULES[name].is_list else [value]) <= set(dataset.frame.columns):
+                self.put(name, value)
+
+    def forget_data(self) -> None:
+        """Remove all of the visitor's own data, and the names of its columns."""
+        for entry in self.imports.values():
+            entry.files, entry.cleared = [], entry.cleared + 1
+        for scope in self.scopes.values():
+            scope.columns, scope.data = {}, None
+            scope.values = {name: v for name, v in scope.values.items() if name not in _COLUMNS}
+        self.drawing, self.link_data, self.views = Drawing(), "", {}
+        self.dataset = self.sandbox = None
+        self.choose({"dataset": "six-points"})
+        self.retune()

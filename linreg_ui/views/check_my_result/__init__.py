@@ -1,0 +1,1 @@
+"""Check my result: a student's own numbers against the right descent."""

@@ -1,0 +1,1 @@
+"""Compare: races, every α, and what scaling does."""

@@ -1,0 +1,1 @@
+"""Lessons: each scene asks, runs and explains."""

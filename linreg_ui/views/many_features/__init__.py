@@ -1,0 +1,1 @@
+"""Many features: from a table to a checked model."""

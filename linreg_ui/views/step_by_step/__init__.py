@@ -1,0 +1,1 @@
+"""Step by step: a blackboard for any epoch."""

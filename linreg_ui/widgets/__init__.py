@@ -1,1 +1,0 @@
-"""The Streamlit controls that the pages share."""
