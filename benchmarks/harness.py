@@ -38,11 +38,12 @@ def serve(
     command: Sequence[str] = (),
     prefix: str = "",
     cwd: Path = ROOT,
+    port: int = 0,
 ) -> Iterator[Server]:
     """Run a Streamlit app, or a `command` that starts one, on a free loopback port."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        port = port or probe.getsockname()[1]
     start = command or [sys.executable, "-m", "streamlit", "run", str(script)]
     place = [
         "--server.address=127.0.0.1",

@@ -103,7 +103,7 @@ def _feature_fields(dataset: Dataset, numbers: list[str]) -> None:
     design = design_of(current.page, dataset, current.chosen)
     choice_field("target", design.target, numbers, partial(_choose, "target"))
     label = say("Features ({n})", n=len(design.features))
-    with st.expander(label, **remembered("features_open", not design.features)):
+    with st.expander(label, **remembered("features_open", not design.features, "expanded")):
         terms = [name for name in design.features if name in measured]
         others = [name for name in inputs if name != design.target]
         for name, choices in (("features", others), ("squared", terms), ("logged", terms)):

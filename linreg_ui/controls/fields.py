@@ -12,37 +12,52 @@ from linreg_ui.state.settings import RULES, Settings
 from linreg_ui.text import markdown, typed_number
 
 
-def bind(key: str, value: Any, accept: Callable[[Any], None]) -> dict[str, Any]:
-    """The arguments that make a widget show `value`, and pass a change to `accept`."""
+def bind(key: str, value: Any, accept: Callable[[Any], None], **first: Any) -> dict[str, Any]:
+    """The arguments that make a widget show `value`, and pass a change to `accept`.
+
+    `first` is how this kind of widget takes its first value, unless that is `value=`.
+    """
     now = tab()
     # Written only where it differs, because a write discards what is being typed.
-    if key not in st.session_state or (shown := st.session_state[key]) != value:
-        if key in st.session_state:
-            now.outdated[key].append(shown)
+    if (shown := st.session_state.get(key, value)) != value:
+        now.outdated[key].append(shown)
         st.session_state[key] = value
-    return {"key": key, "on_change": lambda: now.edits.append((key, st.session_state[key], accept))}
+
+    def report() -> None:
+        now.edits.append((key, st.session_state[key], accept))
+
+    return {"key": key, "on_change": report, **(first or {"value": value})}
 
 
-def remembered(key: str, default: Any) -> dict[str, Any]:
+def remembered(key: str, default: Any, first: str = "value") -> dict[str, Any]:
     """The same for a widget that holds no setting, such as an expander."""
     views = session().views
-    return bind(key, views.get(key, default), partial(views.__setitem__, key))
+    value = views.get(key, default)
+    return bind(key, value, partial(views.__setitem__, key), **{first: value})
+
+
+def select(
+    key: str, value: Any, labels: Mapping[Any, str], accept: Callable[[Any], None]
+) -> dict[str, Any]:
+    """The same for a list to pick from."""
+    bound = bind(key, value, accept, index=list(labels).index(value))
+    return {"options": list(labels), "format_func": labels.__getitem__, **bound}
 
 
 def folded(label: str, show: Callable[[], None]) -> None:
     """An expander whose content is neither run nor sent while it is closed."""
-    expander = st.expander(label, **remembered(label, False))
+    expander = st.expander(label, **remembered(label, False, "expanded"))
     if expander.open:
         with expander:
             show()
 
 
-def _setting(name: str, value: Any, accept: Callable[[Any], None] | None) -> dict[str, Any]:
-    def choose(raw: Any) -> None:
-        session().choose({name: raw}, typed=True)
+def _choose(name: str, value: Any) -> None:
+    session().choose({name: value}, typed=True)
 
-    about = {"label": RULES[name].label, "help": RULES[name].help}
-    return about | bind(f"setting_{name}", value, accept or choose)
+
+def _about(name: str) -> dict[str, Any]:
+    return {"label": RULES[name].label, "help": RULES[name].help}
 
 
 def _type_number(name: str, text: str) -> None:
@@ -61,10 +76,12 @@ def field(settings: Settings, name: str, **options: Any) -> None:
     if rule.choices:
         choice_field(name, value, rule.choices, **options)
     elif isinstance(value, bool):
-        st.checkbox(**_setting(name, value, None))
+        st.checkbox(**_about(name), **bind(name, value, partial(_choose, name)))
     else:
-        accept = None if isinstance(value, str) else partial(_type_number, name)
-        st.text_input(autocomplete="off", **_setting(name, as_text(value), accept) | options)
+        accept = partial(_choose if isinstance(value, str) else _type_number, name)
+        st.text_input(
+            autocomplete="off", **_about(name) | options, **bind(name, as_text(value), accept)
+        )
 
 
 def field_row(settings: Settings, *names: str) -> None:
@@ -85,14 +102,14 @@ def choice_field(
     **options: Any,
 ) -> None:
     labels = choices if isinstance(choices, Mapping) else {choice: choice for choice in choices}
-    options = {"options": list(labels), **_setting(name, value, accept), **options}
-    if radio:
-        st.radio(format_func=lambda choice: markdown(labels[choice]), **options)
-    else:
-        st.selectbox(format_func=labels.__getitem__, **options)
+    # Unlike a list, radio buttons read their labels as Markdown.
+    labels = {key: markdown(label) if radio else label for key, label in labels.items()}
+    bound = select(name, value, labels, accept or partial(_choose, name))
+    (st.radio if radio else st.selectbox)(**_about(name), **bound, **options)
 
 
 def list_field(
     name: str, values: Sequence[str], choices: Sequence[str], accept: Callable[[Any], None]
 ) -> None:
-    st.multiselect(options=choices, placeholder="None", **_setting(name, list(values), accept))
+    bound = bind(name, list(values), accept, default=values)
+    st.multiselect(options=choices, placeholder="None", **_about(name), **bound)

@@ -62,9 +62,13 @@ def play(
             mount("ladder", packet)
 
     now.experiment = experiment
-    now.packets = [memo(now, "scene", (experiment, cue), scene_packet)]
-    mount("player", now.packets[0])
+    show(memo(now, "scene", (experiment, cue), scene_packet))
     at_the_end(feed_slider)
+
+
+def show(packet: bytes) -> None:
+    tab().packets = [packet]
+    mount("player", packet)
 
 
 def share_and_export(experiment: Experiment, one_run: bool = True) -> None:

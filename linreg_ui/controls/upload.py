@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from linreg_io import Question, ReadOptions
 from linreg_io.datasets import Dataset
 from linreg_io.messages import quote, say
-from linreg_ui.controls.fields import bind
+from linreg_ui.controls.fields import select
 from linreg_ui.controls.tab import session
 from linreg_ui.state.imports import Import, Upload
 from linreg_ui.text import markdown
@@ -133,5 +133,4 @@ def _override(entry: Import, name: str, label: str, labels: Mapping[Any, str], p
         fresh = {"header_row": None} if name == "sheet" else {}
         entry.override(**fresh, **{name: None if value == "" else value})
 
-    bound = bind(f"{place}_{name}", now if now in labels else "", accept)
-    st.selectbox(label, list(choices), format_func=choices.__getitem__, **bound)
+    st.selectbox(label, **select(f"{place}_{name}", now if now in labels else "", choices, accept))

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from linreg_core import Adam, GradientDescent, Momentum, Nesterov, RMSProp
-from linreg_core.losses import MSE, HalfMSE
+from linreg_core import losses, optimizers
 from linreg_io.datasets import BUILT_IN
 from linreg_ui.state.rules import Rule, real
 
@@ -18,24 +17,24 @@ class Option(NamedTuple):
 
 
 _BELOW_1 = 0.999999
-_MOMENTUM = {"momentum": real(Momentum.momentum, "Momentum μ", 0, _BELOW_1)}
-_RHO = {"rho": real(RMSProp.rho, "Smoothing ρ", 0, _BELOW_1)}
+_MOMENTUM = {"momentum": real(optimizers.Momentum.momentum, "Momentum μ", 0, _BELOW_1)}
+_RHO = {"rho": real(optimizers.RMSProp.rho, "Smoothing ρ", 0, _BELOW_1)}
 _BETAS = {
-    "beta1": real(Adam.beta1, "β₁", 0, _BELOW_1),
-    "beta2": real(Adam.beta2, "β₂", 0, _BELOW_1),
+    "beta1": real(optimizers.Adam.beta1, "β₁", 0, _BELOW_1),
+    "beta2": real(optimizers.Adam.beta2, "β₂", 0, _BELOW_1),
 }
-_EPS = {"eps": real(Adam.eps, "ε", 1e-30)}
+_EPS = {"eps": real(optimizers.Adam.eps, "ε", 1e-30)}
 
 OPTIMIZERS = {
-    "gd": Option(GradientDescent, "Plain descent"),
-    "momentum": Option(Momentum, "Momentum", _MOMENTUM),
-    "nesterov": Option(Nesterov, "Nesterov", _MOMENTUM),
-    "rmsprop": Option(RMSProp, "RMSProp", _RHO | _EPS),
-    "adam": Option(Adam, "Adam", _BETAS | _EPS),
+    "gd": Option(optimizers.GradientDescent, "Plain descent"),
+    "momentum": Option(optimizers.Momentum, "Momentum", _MOMENTUM),
+    "nesterov": Option(optimizers.Nesterov, "Nesterov", _MOMENTUM),
+    "rmsprop": Option(optimizers.RMSProp, "RMSProp", _RHO | _EPS),
+    "adam": Option(optimizers.Adam, "Adam", _BETAS | _EPS),
 }
 LOSSES = {
-    "mse": Option(MSE, "MSE, with 1/n"),
-    "half_mse": Option(HalfMSE, "Half MSE, with 1/(2n)"),
+    "mse": Option(losses.MSE, "MSE, with 1/n"),
+    "half_mse": Option(losses.HalfMSE, "Half MSE, with 1/(2n)"),
 }
 DATASETS = {
     **BUILT_IN,

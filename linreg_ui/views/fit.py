@@ -20,10 +20,9 @@ from linreg_ui.charts.points import (
 from linreg_ui.charts.runs import run_scene
 from linreg_ui.charts.terrain import Terrain, map_panel, path_mark, surface_panel
 from linreg_ui.charts.tracks import frames, step_channels
-from linreg_ui.controls.stage import play
+from linreg_ui.controls.stage import play, show
 from linreg_ui.controls.tab import session
 from linreg_ui.experiment.experiment import Experiment
-from linreg_ui.player.component import mount
 from linreg_ui.player.packing import pack
 from linreg_ui.player.scene import Editable, Mark, Panel, Scene, View, channel
 from linreg_ui.state.drawing import MAX_POINTS, Drawing
@@ -81,7 +80,7 @@ def play_blank() -> None:
     panel = Panel("fit", "", "An empty plot to draw points on.", views=[View("", [])])
     header = markup.readout(markup.equation("m·x + b")) + hint
     scene = Scene([{"epoch": np.zeros(1)}], [panel], _AREAS, header=header)
-    mount("player", pack(_editable(scene, session().drawing)))
+    show(pack(_editable(scene, session().drawing)))
 
 
 def _editable(scene: Scene, drawing: Drawing) -> Scene:

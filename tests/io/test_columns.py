@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from linreg_io import TableError
-from linreg_io.columns import default_xy, is_row_number, pick_points, usable_columns
+from linreg_io.prepare.columns import default_xy, is_row_number, usable_columns
 
 NAN = np.nan
 COUNT = [1.0, 2.0, 3.0, 4.0]
@@ -84,40 +84,21 @@ def test_too_few_columns_are_explained(columns, message):
         default_xy(table(columns))
 
 
-def test_only_gaps_in_x_and_y_cost_a_row():
-    frame = table({"a": [1, NAN, 3, NAN, np.inf], "b": [2, 4, NAN, NAN, 1], "unused": NAN})
-    points = pick_points(frame, "a", "b")
-    assert (points.x.tolist(), points.y.tolist(), points.origin) == ([1], [2], None)
-    assert points.left_out.to_dict() == {
-        3: "no value for a",
-        4: "no value for b",
-        5: "no value for a or b",
-        6: "a is infinite",
-    }
-
-
-@pytest.mark.parametrize("unit", ["s", "us", "ns"])
-def test_a_date_is_days_since_the_earliest(unit):
-    points = pick_points(table({"day": DATES.as_unit(unit), "price": PRICE}), "day", "price")
-    assert points.origin == pd.Timestamp("2024-02-28")
-    assert points.x.tolist() == [2, 0, 3.5]
-    assert points.left_out.to_dict() == {4: "no value for day"}
-
-
 @pytest.mark.parametrize(
-    ("x", "y", "message"),
+    ("given", "expected"),
     [
-        ("gap", "price", "No row has"),
-        ("never", "price", "No row has"),
-        ("town", "price", "holds text"),
-        ("price", "day", "must hold numbers"),
-        ("size", "price", "no column “size”"),
+        ({"x": "c"}, ("c", "b")),
+        ({"y": "a"}, ("b", "a")),
+        ({"x": "b", "y": "b"}, ("a", "b")),
+        ({"x": "c", "y": "a"}, ("c", "a")),
     ],
 )
-def test_unusable_choices_are_explained(x, y, message):
-    frame = table({"gap": NAN, "never": pd.NaT, "town": TEXT, "day": DATES, "price": PRICE})
-    with pytest.raises(TableError, match=message):
-        pick_points(frame, x, y)
+def test_a_given_column_stays_and_the_other_makes_way(given, expected):
+    assert default_xy(table(dict.fromkeys("abc", PRICE)), **given) == expected
+
+
+def test_the_only_number_column_stays_y():
+    assert default_xy(table({"day": DATES, "price": PRICE}), x="price") == ("day", "price")
 
 
 @pytest.mark.parametrize("name", ["line", "Zeile"])

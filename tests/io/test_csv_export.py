@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from linreg_io.csv_export import to_csv
+from linreg_io.export.spreadsheet import to_csv
 
 
 def cells(frame):

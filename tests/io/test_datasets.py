@@ -3,13 +3,14 @@ import pytest
 from sklearn.datasets import load_diabetes
 
 from linreg_io import TableError
-from linreg_io.columns import default_xy, pick_points
 from linreg_io.datasets import BUILT_IN, ROOT, load
+from linreg_io.prepare.columns import default_xy
+from linreg_io.prepare.features import Design, build
 
 
 def points_of(key):
     dataset = load(key)
-    return pick_points(dataset.frame, dataset.x, dataset.y)
+    return build(dataset.frame, Design(dataset.y, (dataset.x,)))
 
 
 @pytest.mark.parametrize("key", BUILT_IN)
@@ -26,13 +27,13 @@ def test_every_dataset_is_described_and_names_its_own_columns(key):
 
 def test_six_points():
     points = points_of("six-points")
-    assert points.x.tolist() == [1, 2, 3, 4, 5, 6]
+    assert points.x[:, 0].tolist() == [1, 2, 3, 4, 5, 6]
     assert points.y.tolist() == [3, 5, 7, 9, 11, 13]
 
 
 def test_king_county_gives_the_published_line():
     points = points_of("king-county")
-    m, b = np.polyfit(points.x, points.y, 1)
+    m, b = np.polyfit(points.x[:, 0], points.y, 1)
     assert len(points.x) == 21_613
     assert (round(m, 4), round(b, 2)) == (280.6236, -43580.74)
 
@@ -55,7 +56,7 @@ def test_anscombes_sets_share_their_statistics(number, sum_y):
     points = points_of(f"anscombe-{number}")
     assert (len(points.x), points.x.mean(), points.x.var(ddof=1)) == (11, 9, 11)
     assert points.y.sum() == pytest.approx(sum_y)
-    assert np.polyfit(points.x, points.y, 1) == pytest.approx([0.5, 3], abs=0.003)
+    assert np.polyfit(points.x[:, 0], points.y, 1) == pytest.approx([0.5, 3], abs=0.003)
 
 
 def test_an_unknown_key_lists_the_choices():

@@ -10,7 +10,7 @@ from sklearn.linear_model import LinearRegression
 
 from linreg_io import TableError, read_table, real_estate
 from linreg_io.datasets import load
-from linreg_io.features import build, split
+from linreg_io.prepare.features import build, split
 from linreg_io.real_estate import download, recognise
 
 OK = b"HTTP/1.0 200 OK\r\n\r\n"
@@ -61,7 +61,7 @@ def test_the_download_gives_the_textbook_errors(serve, csv):
     train, test = split(len(matrix.y), 0.3, seed=100)
     model = LinearRegression().fit(matrix.x[train], matrix.y[train])
     squares = (model.predict(matrix.x) - matrix.y) ** 2
-    assert (dataset.key, dataset.features) == ("real-estate", matrix.names)
+    assert (dataset.key, dataset.features) == ("real-estate", matrix.encoder.names)
     assert [squares[train].mean(), squares[test].mean()] == pytest.approx([90.007035, 49.200589])
 
 
@@ -95,7 +95,7 @@ def test_an_endless_reply_meets_the_size_cap(serve):
 )
 def test_a_garbled_reply_is_refused(serve, reply):
     serve(reply)
-    assert_fails("the reply")
+    assert_fails("The reply")
 
 
 def test_a_reply_cut_inside_its_last_number_is_refused(serve, csv):

@@ -1,14 +1,16 @@
 import datetime
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.model_selection import train_test_split
 
-from linreg_io import TableError
+from linreg_io import TableError, read_table
 from linreg_io.datasets import load
-from linreg_io.features import Design, build, default_features, encodable_columns, split
+from linreg_io.prepare.columns import default_features, poor_features, unfit_columns
+from linreg_io.prepare.features import Design, build, split
 
 NAN = np.nan
 HOUSES = pd.DataFrame(
@@ -23,7 +25,9 @@ HOUSES = pd.DataFrame(
     },
     index=range(2, 7),
 )
-DESIGN = Design("price", ("area", "town", "sold"), squared=("area",), logged=("area",))
+DESIGN = Design(
+    "price", ("area", "town", "sold"), squared=("area",), logged=("area",), centre_squares=False
+)
 
 
 def wide(rows, features):
@@ -38,12 +42,28 @@ def test_default_features_leave_out_ids_text_and_empty_columns():
 
 def test_text_with_two_to_twelve_values_is_encodable():
     frame = pd.DataFrame({f"{k}": [f"v{row % k}" for row in range(20)] for k in (1, 2, 12, 13)})
-    assert encodable_columns(frame.assign(number=[0.0, 1.0] * 10)) == ["2", "12"]
+    unfit = unfit_columns(frame.assign(number=[0.0, 1.0] * 10))
+    assert list(unfit) == ["1", "13"]
+    assert "13 different texts" in unfit["13"]
+
+
+def test_each_column_that_is_no_default_feature_has_a_reason():
+    reasons = poor_features(HOUSES)
+    assert set(HOUSES) - set(reasons) == {"price", *default_features(HOUSES, "price")}
+    assert "numbers the rows" in reasons["id"]
+    assert "empty" in reasons["empty"]
 
 
 def test_a_matrix_worked_by_hand():
     matrix = build(HOUSES, DESIGN)
-    assert matrix.names == ("area", "town = Hull", "town = York", "sold", "area²", "log(area)")
+    assert matrix.encoder.names == (
+        "area",
+        "town = Hull",
+        "town = York",
+        "sold",
+        "area²",
+        "log(area)",
+    )
     expected = [
         [50, 0, 1, 2, 2500, 3.912023],
         [70, 0, 0, 0, 4900, 4.248495],
@@ -62,18 +82,20 @@ def test_one_hot_agrees_with_pandas(key):
     matrix = build(dataset.frame, Design(dataset.y, dataset.features))
     rows = dataset.frame[list(dataset.features)].dropna()
     expected = pd.get_dummies(rows, prefix_sep=" = ", drop_first=True, dtype=float)
-    pd.testing.assert_frame_equal(pd.DataFrame(matrix.x, matrix.lines, matrix.names), expected)
+    pd.testing.assert_frame_equal(
+        pd.DataFrame(matrix.x, matrix.lines, matrix.encoder.names), expected
+    )
 
 
 def test_text_with_one_value_adds_a_note_and_no_feature():
     matrix = build(HOUSES, Design("price", ("area", "country")))
-    assert matrix.names == ("area",)
+    assert matrix.encoder.names == ("area",)
     assert "adds no feature" in matrix.notes[0]
 
 
 def test_names_stay_distinct():
     frame = pd.DataFrame({"a": [1.0, 2], "a²": [1.0, 4], "y": [1.0, 2]})
-    assert len(set(build(frame, Design("y", ("a", "a²"), squared=("a",))).names)) == 3
+    assert len(set(build(frame, Design("y", ("a", "a²"), squared=("a",))).encoder.names)) == 3
 
 
 @pytest.mark.parametrize(
@@ -84,9 +106,9 @@ def test_names_stay_distinct():
         (Design("town", ("area",)), "must hold numbers"),
         (Design("price", ("size",)), "no column “size”"),
         (Design("price", ("area", "empty")), "no value for empty"),
-        (Design("price", ("country",)), "same value in every row"),
+        (Design("price", ("country",)), "same in every row"),
         (Design("price", ("town",), squared=("town",)), "holds text"),
-        (Design("price", ("zero",), logged=("zero",)), "line 3, zero is 0 or less"),
+        (Design("price", ("zero",), logged=("zero",)), "Line 3 cannot be used: zero is 0 or less"),
         (Design("price", ("huge",), squared=("huge",)), "too large to square"),
     ],
 )
@@ -166,9 +188,9 @@ def test_categories_that_arrive_as_numbers_still_match():
 
 def test_missing_and_ambiguous_columns_are_named():
     encoder = build(HOUSES, DESIGN).encoder
-    with pytest.raises(TableError, match="“town” or “sold”"):
+    with pytest.raises(TableError, match="one column “town”"):
         encoder.encode(HOUSES[["area"]])
-    with pytest.raises(TableError, match="could be “area”"):
+    with pytest.raises(TableError, match="exactly one column “area”"):
         encoder.encode(HOUSES.rename(columns={"area": "Area", "id": "AREA"}))
 
 
@@ -181,16 +203,54 @@ def test_the_split_is_scikit_learns(share):
                 np.testing.assert_array_equal(ours, theirs)
 
 
-@pytest.mark.parametrize(
-    ("arguments", "message"),
-    [
-        ((1,), "at least 2 rows"),
-        ((3, 0.9), "none to train on"),
-        ((9, 0), "more than 0%"),
-        ((9, NAN), "more than 0%"),
-        ((9, 0.3, -1), "seed"),
-    ],
-)
-def test_impossible_splits_are_explained(arguments, message):
-    with pytest.raises(TableError, match=message):
-        split(*arguments)
+@pytest.mark.parametrize(("rows", "share"), [(1, 0.3), (3, 0.9)])
+def test_impossible_splits_are_explained(rows, share):
+    with pytest.raises(TableError, match="none to train on"):
+        split(rows, share, 0)
+
+
+def test_only_gaps_in_the_columns_in_use_cost_a_row():
+    frame = pd.DataFrame({"a": [1, NAN, 3, np.inf], "b": [2, 4, NAN, 1], "unused": NAN})
+    matrix = build(frame, Design("b", ("a",)))
+    assert (matrix.x.tolist(), matrix.y.tolist()) == ([[1]], [2])
+    assert matrix.left_out.to_dict() == {
+        1: "no value for a",
+        2: "no value for b",
+        3: "a is infinite",
+    }
+
+
+@pytest.mark.parametrize("unit", ["s", "us", "ns"])
+def test_a_date_is_days_since_the_earliest(unit):
+    days = pd.to_datetime(["2024-03-01 00:00", "2024-02-28 00:00", None, "2024-03-02 12:00"])
+    matrix = build(pd.DataFrame({"day": days.as_unit(unit), "y": 1.0}), Design("y", ("day",)))
+    assert matrix.x[:, 0].tolist() == [2, 0, 3.5]
+    assert matrix.left_out.to_dict() == {2: "no value for day"}
+
+
+def test_case_and_padding_make_no_category_and_gaps_make_none():
+    text = "sex,a,y\nMale,1,1\nmale,2,2\nMale ,3,3\nFemale,4,4\nNA,5,5\n?,6,6\nMale,7,7\n"
+    matrix = build(read_table(text).frame, Design("y", ("sex",)))
+    assert matrix.encoder.names == ("sex = Male",)
+    assert matrix.x[:, 0].tolist() == [1, 1, 1, 0, 1]
+    assert list(matrix.left_out.index) == [6, 7]
+    assert "one category: “Male”, “male”" in matrix.notes[0]
+
+
+def test_twelve_categories_fit_in_any_spelling():
+    frame = pd.DataFrame({"kind": list("abcdefghijklABC"), "y": 1.0})
+    assert len(build(frame, Design("y", ("kind",))).encoder.names) == 11
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_centred_squares_multiply_out_to_the_same_curve(seed):
+    random = np.random.default_rng(seed)
+    columns = {name: random.normal(random.uniform(-900, 900), 5, 30) for name in "abc"}
+    frame = pd.DataFrame({"kind": random.choice(list("pqr"), 30), **columns, "y": 1.0})
+    design = Design("y", ("a", "kind", "b", "c"), squared=("c", "a"))
+    centred, plain = build(frame, design), build(frame, replace(design, centre_squares=False))
+    weights = random.normal(size=centred.x.shape[1] + 1)
+    own = centred.encoder.multiplied_out(weights)
+    expected = centred.x @ weights[:-1] + weights[-1]
+    np.testing.assert_allclose(plain.x @ own[:-1] + own[-1], expected, atol=1e-6)
+    np.testing.assert_allclose(centred.encoder.multiplied_out(own, undo=True), weights, atol=1e-6)

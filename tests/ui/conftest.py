@@ -45,8 +45,11 @@ class App:
         return found
 
     def type(self, label, value):
-        self.widget("number_input", label).set_value(value)
+        self.widget("text_input", label).set_value(str(value))
         return self.run()
+
+    def value(self, label):
+        return float(self.widget("text_input", label).value)
 
     def select(self, label, value):
         self.widget("selectbox", label).set_value(value)
@@ -62,8 +65,11 @@ class App:
         return self.run()
 
     def unfold(self, *labels):
-        for label in labels:
-            self.at.session_state[label] = True
+        self.session.views |= dict.fromkeys(labels, True)
+        return self.run()
+
+    def section(self, title):
+        self.session.views["results"] = title
         return self.run()
 
     def go(self, page):
@@ -71,23 +77,27 @@ class App:
         self.at.query_params.clear()
         return self.run()
 
-    def mend(self):
+    def fix(self):
         """Press the verdict's button, which lives in the player."""
         gesture = re.search(r'data-send="([^"]*)"', self.scene["header"])[1]
-        self.visit.choose(json.loads(html.unescape(gesture))["choose"])
+        self.session.choose(json.loads(html.unescape(gesture))["choose"])
         return self.run()
 
     @property
-    def visit(self):
-        return self.at.session_state["visit"]
+    def tab(self):
+        return self.at.session_state["tab"]
+
+    @property
+    def session(self):
+        return self.tab.session
 
     @property
     def scene(self):
-        return unpack(self.visit.packets[0])
+        return unpack(self.tab.packets[0])
 
     @property
     def ladder(self):
-        return unpack(self.visit.packets[1])
+        return unpack(self.tab.packets[1])
 
     @property
     def track(self):

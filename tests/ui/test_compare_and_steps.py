@@ -4,16 +4,20 @@ from pytest import approx
 
 from linreg_core import train
 from linreg_io.datasets import BUILT_IN, load
-from linreg_ui.scenes.compare import compare_scene
-from linreg_ui.scenes.sweep import final_losses
-from linreg_ui.study import study_of
+from linreg_ui.experiment.experiment import Experiment
+from linreg_ui.state.links import pin_text
+from linreg_ui.state.settings import Settings
+from linreg_ui.views.compare.races import race_of
+from linreg_ui.views.compare.scene import compare_scene
+from linreg_ui.views.compare.sweep import final_losses
 
 X = np.arange(1.0, 7)
 Y = 2 * X + 1
 
 
 def runs_of(key, **chosen):
-    return compare_scene(study_of(load(key), chosen), lambda share: None)[1]
+    experiment = Experiment.of("compare", load(key), {"epochs": 100, **chosen})
+    return [run for _, run in compare_scene(experiment, lambda share: None)[1]]
 
 
 def test_the_blackboard_holds_the_hand_worked_first_step(app):
@@ -80,14 +84,14 @@ def test_scaling_rounds_the_bowl():
 
 
 def test_the_sweep_gives_each_alphas_own_final_loss():
-    alphas, losses = final_losses(study_of(load("six-points"), {}).setup, lambda share: None)
+    alphas, losses = final_losses(Experiment.of("fit", load("six-points"), {}), lambda share: None)
     for i in (0, 50, 90, 115):
         assert losses[i] == approx(train(X, Y, alphas[i], 100).loss[-1], rel=1e-8)
 
 
 def test_a_pinned_run_races_the_current_settings(app):
     page = app("alpha=0.02&optimizer=momentum&momentum=0.5&m0=1").click("Pin this run")
-    assert page.visit.page == "compare"
+    assert page.session.page == "compare"
     pinned_end = page.line
     page.type("Learning rate α", 0.001)
     pinned, current = page.scene["tracks"]
@@ -106,3 +110,31 @@ def test_no_more_than_six_runs_race(app):
 def test_a_damaged_pin_can_be_removed(app):
     page = app("race=own&run=alpha%3Dx", "compare")
     assert len(page.click("Remove this run").scene["tracks"]) == 1
+
+
+def test_adding_own_runs_names_those_that_do_not_fit_and_leaves_other_pages_alone(app):
+    page = app("run=alpha%3D0.01&run=alpha%3D0.02&run=alpha%3D0.03&run=alpha%3D0.04", "compare")
+    page.click("Add my own runs")
+    assert len(page.scene["tracks"]) == 6
+    assert "not pinned: “Zig-zag”, “Diverging”" in page.text
+    assert page.scene["tracks"][4]["epoch"][-1] == 25
+    assert page.go("fit").value("Epochs") == 100
+
+
+def test_pins_from_a_link_outlast_a_change_of_data(app):
+    page = app("race=own&run=alpha%3D0.02&run=alpha%3D0.03", "compare").select(
+        "Dataset", "anscombe-1"
+    )
+    assert len(page.scene["tracks"]) == 3
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_pins_that_differ_have_different_names(seed):
+    random = np.random.default_rng(seed)
+    values = {"alpha": [0.01, 0.02], "optimizer": ["gd", "momentum"], "momentum": [0.9, 0.5]}
+    values |= {"seed": [0, 1], "shuffle": [True, False], "tolerance": [0.0, 0.1], "b0": [0.0, 1e-9]}
+    base = {name: options[random.integers(2)] for name, options in values.items()}
+    flipped = [{**base, name: values[name][values[name][0] == base[name]]} for name in values]
+    pins = tuple(dict.fromkeys(pin_text(Settings.of(one)) for one in [base, *flipped]))[:6]
+    race = race_of(Experiment.of("compare", load("six-points"), {"race": "own", "run": pins}))
+    assert len({name for name, _ in race.entrants}) == len(pins)

@@ -14,13 +14,8 @@ Y = 2 * X + 1
 
 def test_the_first_screen_is_the_textbook_run(app):
     page = app()
-    fields = {field.label: field.value for field in page.at.sidebar.number_input}
-    assert [fields[label] for label in ("Learning rate α", "Epochs", "Initial m", "Initial b")] == [
-        0.01,
-        100,
-        0,
-        0,
-    ]
+    labels = "Learning rate α", "Epochs", "Initial m", "Initial b"
+    assert [page.value(label) for label in labels] == [0.01, 100, 0, 0]
     assert page.line == approx((2.0818800902162136, 0.6494550806075945), rel=1e-12)
     assert page.track["loss"][0] == approx(75.66666666666667)
     assert page.scene["status"] == "descending"
@@ -61,11 +56,11 @@ def test_scaling_that_the_app_switched_on_is_shown_and_so_is_the_sample(app):
         ("dataset=diabetes&batch=4&alpha=0.1&epochs=50", "hovering", "each batch"),
     ],
 )
-def test_the_verdict_names_the_trouble_and_one_click_mends_it(app, link, status, words):
+def test_the_verdict_names_the_trouble_and_one_click_fixes_it(app, link, status, words):
     page = app(link)
     assert page.scene["status"] == status
     assert words in page.scene["header"]
-    assert page.mend().scene["status"] == "converged"
+    assert page.fix().scene["status"] == "converged"
 
 
 def test_the_forecast_is_shown_only_for_plain_descent(app):
@@ -123,8 +118,8 @@ def test_a_typed_value_goes_to_the_address_and_outlasts_a_change_of_data(app):
 
 def test_changing_alpha_moves_no_other_setting(app):
     page = app("dataset=penguins")
-    before = page.widget("number_input", "Epochs").value
-    assert page.type("Learning rate α", 1e-5).widget("number_input", "Epochs").value == before
+    before = page.value("Epochs")
+    assert page.type("Learning rate α", 1e-5).value("Epochs") == before
 
 
 @pytest.mark.parametrize(
@@ -150,12 +145,52 @@ def test_a_bad_typed_value_is_refused_and_the_last_one_stays(app, label, value):
         "scaling=x",
         "epoch=-3",
         "x=nothing",
+        "size=1000001",
+        "noise=-1",
+        "data_seed=-1",
+        "slope=nan",
+        "offset=1e300",
+        "test=100",
+        "split_seed=-1",
     ],
 )
 def test_a_bad_value_in_a_link_falls_back_with_a_notice(app, link):
     page = app(link)
     assert link.split("=")[1] in page.at.warning[0].value.replace("\\", "")
     assert page.line == approx((2.0818800902162136, 0.6494550806075945))
+
+
+@pytest.mark.parametrize(
+    ("label", "text", "value"),
+    [
+        ("Learning rate α", "0,01", 0.01),
+        ("Learning rate α", "2×10⁻⁷", 2e-7),
+        ("Initial m", "−2,5", -2.5),
+        ("Initial b", "-1,250,000", -1250000),
+        ("Initial b", "1.234,5", 1234.5),
+        ("Initial b", "43 580,74", 43580.74),
+        ("Epochs", "2,500", 2500),
+        ("Epochs", "2.500", 2500),
+    ],
+)
+def test_numbers_are_read_as_people_type_them(app, label, text, value):
+    page = app("alpha=0.02").type(label, text)
+    assert page.value(label) == value
+    assert not page.at.warning
+
+
+@pytest.mark.parametrize(
+    ("name", "label"),
+    [("fit", "Initial m"), ("check_my_result", "Your final m"), ("many_features", "x")],
+)
+def test_a_number_with_two_readings_gets_the_same_question_everywhere(app, name, label):
+    page = app("dataset=six-points&my_b=1", name)
+    page = page.section("Predict") if name == "many_features" else page
+    assert "Type 2500 or 2.500" in page.type(label, "2,500").text
+
+
+def test_an_emptied_field_goes_back_to_its_default(app):
+    assert app("alpha=0.02").type("Learning rate α", "").scene["alpha"] == 0.01
 
 
 def test_the_prediction_follows_the_line(app):
@@ -165,7 +200,7 @@ def test_the_prediction_follows_the_line(app):
 
 def test_a_random_start_moves_the_first_line(app):
     page = app("dataset=king-county").click("Random start")
-    assert page.track["m"][0] == approx(page.widget("number_input", "Initial m").value)
+    assert page.track["m"][0] == approx(page.value("Initial m"))
     assert page.track["m"][0] != 0
     assert page.scene["status"] == "converged"
 

@@ -1,6 +1,5 @@
 import base64
 import zlib
-from dataclasses import replace
 from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
@@ -11,8 +10,10 @@ from hypothesis import strategies as some
 from pytest import approx
 
 from linreg_io import TableError, link_data
-from linreg_ui.links import complete, read_query, share_link
-from linreg_ui.settings import RULES, Settings
+from linreg_ui.state.links import complete, read_query, share_link
+from linreg_ui.state.pages import PAGES
+from linreg_ui.state.session import Session
+from linreg_ui.state.settings import RULES, Settings
 
 # Links of format version 1. People have saved such links: never edit these, only add more.
 SAVED = [
@@ -51,18 +52,27 @@ def test_a_links_epoch_opens_paused(app):
     assert {"epoch": 37, "play": False}.items() <= app("epoch=37").scene["cue"].items()
 
 
-def test_every_setting_survives_a_link():
-    original = Settings(
-        alpha=1e-7 / 3,
-        m0=-1e22,
-        shuffle=False,
-        x="a&b=c d",
-        features=("é", "+"),
-        predict=0.0,
-        run=("alpha=0.1&batch=2",),
-    )
-    query = parse_qs(urlsplit(share_link("http://localhost/", complete(original, {}))).query)
-    assert replace(Settings(), **read_query(query).chosen) == original
+def other_value(name):
+    """One that the setting allows, that is not its default, and that is hard on a link."""
+    rule = RULES[name]
+    if rule.choices:
+        return list(rule.choices)[-1]
+    if isinstance(rule.default, bool):
+        return not rule.default
+    return {str: "a&b=c d%é+", tuple: ("é", "+", "a=1&b"), int: 7}.get(type(rule.default), 1e-7 / 3)
+
+
+@pytest.mark.parametrize("name", sorted(RULES.keys() - {"lesson"}))
+def test_every_setting_goes_through_a_link_and_the_address_and_comes_back(name):
+    pages = [page for page in PAGES if name in PAGES[page].shows]
+    assert pages
+    for page in pages:
+        settings, receiver = Settings.of({name: other_value(name)}), Session()
+        link = share_link("http://localhost/", complete(page, settings, {}))
+        receiver.follow(page, parse_qs(urlsplit(link).query))
+        assert not receiver.notices
+        assert Settings.of(receiver.chosen) == settings
+        assert Settings.of(read_query(receiver.address).chosen) == settings
 
 
 def test_a_newer_link_says_so(app):
@@ -86,6 +96,11 @@ def test_own_data_enters_the_link_only_when_ticked(app):
     )
     assert "dataset=upload" in page.at.code[0].value
     assert "data=" not in page.at.code[0].value
+    page.widget("checkbox", "Put my data").check()
+    query = urlsplit(page.click("Share").at.code[0].value).query
+    receiver = app(query)
+    assert receiver.line == page.line
+    assert list(receiver.session.dataset.frame) == ["a", "b"]
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)
@@ -96,7 +111,7 @@ def test_own_data_enters_the_link_only_when_ticked(app):
     )
 )
 def test_any_query_gives_usable_settings(query):
-    assert Settings(**read_query(query).chosen).plan().alpha > 0
+    assert Settings.of(read_query(query).chosen).plan().alpha > 0
 
 
 def test_a_table_survives_a_link():

@@ -9,10 +9,10 @@ from pytest import approx
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import train_test_split
 
-from linreg_io import TableError, real_estate
-from linreg_io.datasets import load
-from linreg_io.results import Outcome, check_units, with_predictions
-from linreg_ui.model import model_of
+from linreg_io import ReadOptions, TableError, read_table, real_estate
+from linreg_io.datasets import Dataset, load
+from linreg_ui.experiment.experiment import Experiment
+from linreg_ui.experiment.results import history, predict_rows
 
 
 def scores(page):
@@ -50,7 +50,7 @@ def test_the_textbook_preset_stops_early_and_one_click_finishes_it(app, referenc
         "50.061",
     ]
     assert "has not finished" in page.text
-    page.mend()
+    page.fix()
     assert scores(page).loc["Gradient descent", ["train MSE", "test MSE"]].tolist() == [
         "90.007",
         "49.201",
@@ -67,7 +67,14 @@ def test_the_downloaded_table_takes_the_preset_too(app, reference, monkeypatch):
         )
         page = app("dataset=real-estate", "many_features").click("Use the textbook set-up")
         server.shutdown()
-    assert scores(page).loc["Gradient descent", "test MSE"] == "50.061"
+    assert page.tab.experiment.rows == 289
+    weights = [5.44035564, -7.46981612, -9.71211389, 14.80581622, 14.6227019, 16.21543552]
+    assert [page.track[f"w{i}"][-1] for i in range(7)] == approx([*weights, 16.94986214], rel=1e-6)
+    assert (page.track["loss"][-1], page.track["test"][-1]) == approx((98.13625594, 50.06080969))
+    assert scores(page).loc["Gradient descent", "test R²"] == "0.643"
+    assert page.scene["slider"]["limit"] == approx(0.44131662)
+    page.type("Learning rate α", 0.3)
+    assert (page.track["loss"][-1], page.track["test"][-1]) == approx((90.00703503, 49.20058900))
 
 
 def test_a_failed_download_says_so_once_and_offers_the_upload(app, monkeypatch):
@@ -89,10 +96,10 @@ def test_a_failed_download_says_so_once_and_offers_the_upload(app, monkeypatch):
     ("columns", "words"),
     [
         (lambda a, b: {"a": a, "same": a * 0 + 4, "y": a + b}, "Constant in the training rows"),
-        (lambda a, b: {"a": a, "again": a, "b": b, "y": a + b**2}, "“a” and “again” are collinear"),
+        (lambda a, b: {"a": a, "again": a, "b": b, "y": a + b**2}, "“a”, “again” are collinear"),
         (
             lambda a, b: {"a": a, "b": b, "mix": 2 * a - b, "y": a * b},
-            "“a”, “b” and “mix” are collinear",
+            "“a”, “b”, “mix” are collinear",
         ),
         (lambda a, b: {"a": a, "twin": a + 1e-3 * b, "y": a + b}, "Nearly collinear"),
         (
@@ -127,21 +134,73 @@ def test_a_diverged_run_reports_no_scores(app):
     assert "Gradient descent" not in scores(page).index
 
 
-def test_new_rows_get_a_prediction_or_a_reason():
-    model = model_of(load("penguins"), {"features": ("flipper length", "sex"), "test": 0})
-    new = pd.DataFrame({"Flipper length": [200, np.nan, 190], "sex": ["male", "male", "robot"]})
-    result = with_predictions(Outcome.of(model.setup.run()), model.split.encoder, new)
+def predicted(text, **chosen):
+    experiment = Experiment.of("many_features", load("penguins"), {"test": 0, **chosen})
+    table = read_table(text, ReadOptions(needs_line=False))
+    new = Dataset("new_rows", "", table.tentative, "", "", units=table.units, table=table)
+    return predict_rows(experiment, experiment.run().theta[-1], new)
+
+
+def test_new_rows_get_a_prediction_or_a_reason_and_keep_what_was_typed():
+    text = "Flipper length,sex\n200,male\nabout 9,male\n190,robot\n195,female\n"
+    result = predicted(text, features=("flipper length", "sex"))
     rows = load("penguins").frame.dropna(subset=["flipper length", "sex"])
     exact = LinearRegression().fit(
         np.c_[rows["flipper length"], rows["sex"] == "male"], rows["body mass"]
     )
-    assert result["predicted body mass"][0] == approx(exact.predict([[200, 1]])[0], rel=1e-6)
-    assert result["predicted body mass"][1:].isna().all()
-    assert [bool(note) for note in result["note"]] == [False, True, True]
+    first, last = exact.predict([[200, 1], [195, 0]])
+    assert list(result["predicted body mass"]) == approx([first, np.nan, np.nan, last], nan_ok=True)
+    assert [bool(note) for note in result["note"]] == [False, True, True, False]
+    assert list(result["Flipper length"]) == [200, "about 9", 190, 195]
+
+
+def test_a_model_of_text_alone_takes_rows_of_text_alone():
+    means = load("penguins").frame.groupby("species")["body mass"].mean()
+    result = predicted("species\nGentoo\nadelie\n", features=("species",))
+    assert list(result["predicted body mass"]) == approx([means["Gentoo"], means["Adelie"]])
 
 
 def test_new_rows_in_another_unit_are_refused():
-    encoder = model_of(load("penguins"), {}).split.encoder
-    check_units(encoder, {"bill depth": "mm"}, {"Bill depth": "mm", "other": "kg"})
+    assert len(predicted("Bill depth,other\n18 mm,4 kg\n", features=("bill depth",))) == 1
     with pytest.raises(TableError, match="in cm here"):
-        check_units(encoder, {"bill depth": "mm"}, {"Bill depth": "cm"})
+        predicted("Bill depth\n1.8 cm\n1.9 cm\n", features=("bill depth",))
+
+
+def test_a_bad_file_clears_the_predictions_of_the_one_before(app):
+    page = (
+        app("dataset=six-points", "many_features").section("Predict").upload("x\n10\nten\n20\n30\n")
+    )
+    assert list(page.at.dataframe[0].value["x"]) == ["10.0", "ten", "20.0", "30.0"]
+    page.upload(b"%PDF-1.4\n", "bad.pdf")
+    assert page.at.error
+    assert not page.at.dataframe
+
+
+def test_every_column_that_is_left_out_is_named_with_its_reason(app):
+    a = np.random.default_rng(0).normal(size=40)
+    names = [f"name {i}" for i in range(40)]
+    content = table(No=range(1, 41), name=names, kind=["p", "q"] * 20, a=a, y=2 * a)
+    text = app("dataset=upload", "many_features").upload(content).text
+    assert "“No”. It only numbers the rows" in text
+    assert "“name”. It holds 40 different texts" in text
+    assert "“kind”. It holds text" in text
+
+
+def test_a_square_far_from_zero_arrives_and_is_reported_in_the_datas_units():
+    chosen = {"squared": ("latitude",), "test": 0}
+    experiment = Experiment.of("many_features", load("king-county"), chosen)
+    run = experiment.run()
+    frame = pd.get_dummies(load("king-county").frame, drop_first=True, dtype=float)
+    x = np.c_[frame.drop(columns="price"), frame["latitude"] ** 2, np.ones(len(frame))]
+    size = np.abs(x).max(axis=0)
+    exact = np.linalg.lstsq(x / size, frame["price"])[0] / size
+    assert run.converged_at < 300
+    assert list(history(experiment, run).iloc[-1, 1:-1]) == approx(exact, rel=1e-4)
+
+
+def test_the_square_of_a_year_is_found_from_a_start_in_the_datas_units(app):
+    year = np.arange(1990, 2030)
+    page = app("dataset=upload&squared=year", "many_features").upload(table(year=year, y=year**2))
+    assert scores(page).loc["Gradient descent", "test R²"] == "1.000"
+    experiment = page.type("Initial m", 3).tab.experiment
+    assert experiment.weights(experiment.run().theta[0]) == approx([3, 3, 0], abs=1e-6)

@@ -6,9 +6,9 @@ import pytest
 from pytest import approx
 
 from linreg_io import read_table
-from linreg_ui import imports
-from linreg_ui.drawing import Drawing
-from linreg_ui.shell import PAGES
+from linreg_ui.state import imports
+from linreg_ui.state.drawing import Drawing
+from linreg_ui.state.pages import PAGES
 
 HOUSES = "No,area,price\n1,1200,250000\n2,1850,410000\n3,900,199000\n4,3100,702000\n5,2400,480000\n"
 HOUSE_LINE = tuple(
@@ -33,7 +33,7 @@ def test_each_reference_file_ends_on_its_line(app, reference):
     del expected["Longley.dat"]
     for name, case in expected.items():
         page = app("dataset=upload").upload((reference / name).read_bytes(), name)
-        columns = page.visit.dataset.frame.columns
+        columns = page.session.dataset.frame.columns
         page.select("x", columns[case["x_index"]]).select("y", columns[case["y_index"]])
         assert page.line[0] == approx(case["slope"], rel=1e-5), name
         assert page.widget("button", f"{case['rows_used']:,} rows"), name
@@ -62,7 +62,7 @@ def test_a_bad_file_gets_a_message_and_costs_nothing(app, content):
 def test_an_ambiguous_date_is_asked_about_and_the_answer_is_used(app):
     page = app("dataset=upload").upload("day,sales\n01/02/2024,10\n02/02/2024,12\n04/02/2024,16\n")
     assert "01/02/2024" in page.text
-    (day_first,) = [button for button in page.at.button if button.key.endswith("True")]
+    (day_first,) = [button for button in page.at.button if button.label.startswith("Day first")]
     day_first.click()
     assert page.run().line == approx((2, 10), rel=1e-5)
 
@@ -71,7 +71,7 @@ def test_one_upload_serves_every_page_and_is_parsed_once(app):
     with patch.object(imports, "read_table", wraps=read_table) as reader:
         page = app("dataset=upload").upload(HOUSES, "houses.csv").type("Epochs", 300)
         for name in [*PAGES, "fit"]:
-            assert page.go(name).visit.dataset.title == "houses.csv"
+            assert page.go(name).session.dataset.title == "houses.csv"
     assert reader.call_count == 1
     assert page.track["epoch"][-1] == 300
 
@@ -116,7 +116,7 @@ def test_editing_works_on_a_copy_with_undo(app):
     page = app("dataset=anscombe-1").click("Edit points")
     before = page.line
     assert page.scene["panels"][0]["gesture"] == "points"
-    page.visit.drawing.edit([[0, 1], [1, 4], [2, 7]], stroke=1)
+    page.session.drawing.edit([[0, 1], [1, 4], [2, 7]], stroke=1)
     assert page.run().line == approx((3, 1), rel=1e-4)
     assert page.click("Undo").line == approx(before)
     assert len(page.click("Clear").scene["panels"]) == 1
@@ -129,7 +129,7 @@ def test_large_data_cannot_be_edited(app):
 
 def test_one_drag_is_one_step_of_undo():
     drawing = Drawing()
-    drawing.copy(np.array([1.0, 2]), np.array([1.0, 2]), ("x", "y"))
+    drawing.start([[1, 1], [2, 2]], "x", "y")
     for height, stroke in ((3, 1), (4, 1), (5, 2), (6, 2)):
         drawing.edit([[1, 1], [2, height]], stroke)
     heights = []
@@ -155,12 +155,70 @@ def test_a_mostly_empty_column_is_no_default(app):
     assert page.go("many_features").widget("multiselect", "From").value == ["hours"]
 
 
-def test_a_reload_says_that_the_drawing_is_gone(app):
+def test_an_address_without_its_drawing_says_so(app):
     assert "starts from the six points" in app("dataset=points").text
 
 
 def test_no_line_is_fitted_to_other_columns_while_the_likely_y_is_in_doubt(app):
     page = app("dataset=upload").upload("a;b;c\n1,5;7;3.000\n2,5;1;5.000\n4,5;2;9.000\n")
     assert "3.000" in page.text
-    assert not page.visit.packets
+    assert not page.tab.packets
     assert page.click("Decimal comma").line == approx((2000, 0), abs=0.01)
+
+
+CODED = "t,level,v\n" + "".join(
+    f"{t},{-200 if t % 4 == 0 else t % 3},{2 * t}\n" for t in range(1, 13)
+)
+
+
+def test_a_doubt_waits_until_its_column_is_used_and_then_holds_the_line_back(app):
+    page = app("dataset=upload").upload(CODED)
+    assert "-200" not in page.text.replace("−", "-")
+    assert page.line == approx((2, 0), abs=1e-4)
+    page.select("y", "level")
+    assert "-200" in page.text.replace("−", "-")
+    assert not [button for button in page.at.button if button.label == "Share"]
+    assert "-200" in page.go("many_features").text.replace("−", "-")
+    page.at.main.button[0].click()
+    assert page.run().widget("button", "Share")
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_x_and_y_are_never_the_same_column(app, seed):
+    random, page = np.random.default_rng(seed), app("dataset=upload")
+    for _ in range(3):
+        names = list(random.permutation(list("abc"))[: random.integers(2, 4)])
+        rows = [",".join(map(str, row)) for row in random.integers(10, 99, (5, len(names)))]
+        page.upload("\n".join([",".join(names), *rows]))
+        for _ in range(2):
+            assert page.widget("selectbox", "x").value != page.widget("selectbox", "y").value
+            axis, name = str(random.choice(["x", "y"])), str(random.choice(names))
+            assert page.select(axis, name).widget("selectbox", axis).value == name
+
+
+def test_a_link_with_one_column_twice_says_so(app):
+    page = app("dataset=penguins&x=body+mass&y=body+mass")
+    assert "cannot be the same column" in page.text
+    assert page.widget("selectbox", "x").value == "flipper length"
+
+
+def test_an_error_can_be_dismissed_and_the_good_data_stays(app):
+    page = app("dataset=upload").upload(HOUSES, "houses.csv").upload("a\nb\n", "bad.csv")
+    assert not page.click("Dismiss").at.error
+    assert "In use: houses.csv" in page.text
+    assert page.line == approx(HOUSE_LINE, rel=1e-5)
+
+
+def test_an_override_can_go_back_to_automatic(app):
+    page = app("dataset=upload").upload(HOUSES)
+    page.session.imports["upload"].override(header_row=40)
+    assert "Line 40" in page.run().text
+    assert not page.select("Line with the column names", "").at.error
+    assert page.line == approx(HOUSE_LINE, rel=1e-5)
+
+
+def test_the_count_of_rows_left_out_is_the_true_one(app):
+    rows = "".join(f"{i},{i % 7}\n# remark\n" for i in range(300))
+    assert (
+        app("dataset=upload").upload(f"a,b\n{rows}5,?\n").widget("button", "300 rows, 301 left out")
+    )

@@ -23,7 +23,7 @@ def test_a_memo_is_bounded_and_keeps_what_was_used_last():
 
 def test_an_upload_leaves_with_its_visitor(app):
     page = app("dataset=upload").upload("a,b\n1,2\n2,5\n3,7\n").go("many_features").go("compare")
-    table = weakref.ref(page.visit.dataset.frame)
+    table = weakref.ref(page.session.dataset.frame)
     del page
     app()
     gc.collect()
@@ -59,5 +59,5 @@ def test_the_first_page_imports_nothing_that_it_does_not_need():
         [sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, check=True
     )
     modules = set(loaded.stdout.split())
-    assert "linreg_ui.scenes.fit" in modules
+    assert "linreg_ui.views.fit" in modules
     assert not modules & {"sklearn", "scipy", "python_calamine", "clevercsv", "chardet", "segno"}

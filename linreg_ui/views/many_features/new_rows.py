@@ -1,5 +1,6 @@
 """Predictions for rows that the model has not seen: typed in, or from a file."""
 
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -10,7 +11,7 @@ from linreg_io.datasets import Dataset
 from linreg_io.messages import say, say_count
 from linreg_io.prepare.encoder import Source
 from linreg_ui.controls.export import download_table
-from linreg_ui.controls.fields import remembered
+from linreg_ui.controls.fields import remembered, select
 from linreg_ui.controls.preview import show_frame
 from linreg_ui.controls.tab import session
 from linreg_ui.controls.upload import ask, own_table, reading_options
@@ -71,7 +72,9 @@ def _field(dataset: Dataset, source: Source) -> Any:
     label, column = markdown(dataset.titled(source.name)), dataset.frame[source.name]
     key = f"new {dataset.key} {dataset.version} {source.name}"
     if source.categories:
-        return st.selectbox(label, source.categories, **remembered(key, source.categories[0]))
+        views, labels = session().views, {name: name for name in source.categories}
+        now = views[key] if views.get(key) in labels else source.categories[0]
+        return st.selectbox(label, **select(key, now, labels, partial(views.__setitem__, key)))
     example = as_text(column.loc[column.first_valid_index()]).removesuffix(" 00:00:00")
     return st.text_input(label, autocomplete="off", **remembered(key, example))
 

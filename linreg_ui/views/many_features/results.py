@@ -50,7 +50,7 @@ def play_with_results(experiment: Experiment) -> None:
         "Before and after scaling": _scaling,
         "Predict": predict_new,
     }
-    tabs = below().tabs(list(sections), **remembered("results", "Result"))
+    tabs = below().tabs(list(sections), **remembered("results", "Result", "default"))
     for section, show in zip(tabs, sections.values(), strict=True):
         if section.open and end.status is Status.DIVERGED and show in (_residuals, predict_new):
             section.markdown(error_source(experiment, end))
