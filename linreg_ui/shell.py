@@ -30,7 +30,9 @@ def run_app() -> None:
         for name, page in PAGES.items()
     }
     page = st.navigation(list(pages.values()), position="top")
-    with st.sidebar:
+    st.html(Path(__file__).with_name("app.css"))
+    reserve_places()
+    with place("unseen"):
         listen(page.url_path or "fit", hear)
     current = session()
     if current.heading_for not in ("", current.page):
@@ -38,8 +40,6 @@ def run_app() -> None:
         query = {name: st.query_params.get_all(name) for name in st.query_params}
         st.switch_page(pages[current.heading_for], query_params=query)
     current.heading_for = ""
-    st.html(Path(__file__).with_name("app.css"))
-    reserve_places()
 
     st.session_state["in_shell"] = True
     try:

@@ -77,18 +77,21 @@ def listen(page: str, hear: Callable[[Gesture], None]) -> None:
     for key, value, accept in edits:
         if value not in now.outdated[key]:
             accept(value)
+    # The tab's own messages say so too, since they can overtake Streamlit's.
+    travelled = bool(context and context.is_history_navigation)
     if post.get("id") in (None, current.id):
         for number, gesture in post.get("gestures", []):
             if number > now.heard:
-                now.heard = number
+                now.heard, travelled = number, travelled or gesture.get("travelled", False)
                 hear(gesture)
 
-    if context and context.is_history_navigation:
+    if travelled:
         current.follow(page, query, is_link=False)
         current.orders, current.untouched = {}, False
     elif page != current.page:
         current.go(page)
-    write_address()
+    if current.heading_for in ("", page):
+        write_address()
 
 
 def _query() -> Query:

@@ -225,7 +225,7 @@ def test_a_lesson_opened_on_its_page_keeps_the_place_and_the_pages_own_work(visi
     screen.page.get_by_text("9. Flat is not finished").click()
     expect(screen.player).to_contain_text("9/15")
     screen.button("Open on its page").click()
-    settle(screen.shows(alpha=0.000005))
+    settle(screen.shows(alpha="0.000005"))
     expect(field(screen, "Epochs")).to_have_value("200")
     screen.page.reload()
     expect(field(settle(screen), "Epochs")).to_have_value("200")
@@ -265,7 +265,7 @@ def test_a_field_that_the_server_has_changed_is_not_undone_by_a_late_message(vis
 def test_the_dark_theme_reaches_a_page_that_is_loaded_directly(visit, server):
     screen = visit()
     screen.page.get_by_test_id("stMainMenu").click()
-    screen.page.get_by_text("Dark", exact=True).click()
+    screen.page.get_by_role("menuitemradio", name="Dark").click()
     expect(screen.player).to_have_class(re.compile("de-dark"))
     settle(screen).page.goto(f"{server.url}/compare")
     expect(screen.player).to_have_class(re.compile("de-dark"))

@@ -10,8 +10,10 @@ const kept = {};
 /** @type {[number, Gesture][]} The gestures that Python has not yet heard. */
 let gestures = [];
 let [count, restoring, isLink] = [0, false, load.type === "navigate"];
-/** @type {(message: object) => void} */
-let post = () => {};
+/** What the visitor did last: something in the page, or Back or Forward. */
+let [acted, travelled] = [false, false];
+/** @type {((message: object) => void) | undefined} */
+let post;
 /** @type {string[]} */
 let pages = [];
 
@@ -38,20 +40,21 @@ export const recall = (name) => kept[name];
 /** @type {Send} */
 export function send(gesture) {
   gestures.push([++count, gesture]);
-  post({ id: kept.id, gestures, link: isLink, saved: restoring && kept });
+  post?.({ id: kept.id, gestures, link: isLink, saved: restoring && kept });
 }
 
 /** Offer Python all that the tab has kept. It takes it if it has lost its own. */
 function restore() {
   restoring = !!kept.id;
-  if (restoring) send({});
+  if (restoring) send({ travelled });
 }
 
 /** @param {TabMessage} data @param {(name: string, value: unknown) => void} setStateValue */
 export function render(data, setStateValue) {
   if (data.kind === "post") {
+    const isFirst = !post;
     post = (message) => setStateValue("message", message);
-    return count || restore();
+    return isFirst && restore();
   }
   if (data.id !== (kept.id ?? data.id)) return restoring || restore();
   keep("id", data.id);
@@ -65,7 +68,7 @@ export function render(data, setStateValue) {
   // The last message travels with every rerun, so replace one that holds the files.
   else if (!gestures.length) {
     restoring = isLink = false;
-    send({});
+    send({ travelled });
   }
 }
 
@@ -76,15 +79,16 @@ attempt(() => {
 // A link says itself where to play from.
 if (isLink) for (const name in kept) if (name.startsWith("playhead")) keep(name);
 
-// Streamlit adds an entry to the history for a page, and another for its settings. Here, one
-// action of the visitor's makes one entry.
-let acted = false;
+// Streamlit adds an entry to the history for a page, another for its settings, and more for
+// answers that arrive after Back. Here, one action of the visitor's makes one entry.
 for (const type of ["pointerdown", "keydown", "input", "drop"])
-  addEventListener(type, () => (acted = true), true);
+  addEventListener(type, () => ([acted, travelled] = [true, false]), true);
+addEventListener("popstate", () => ([acted, travelled] = [false, true]));
 history.pushState = (state, title, url) => {
-  const isNew = acted || new URL(url ?? "", location.href).pathname !== location.pathname;
+  const moved = new URL(url ?? "", location.href).pathname !== location.pathname;
+  const method = acted || (moved && !travelled) ? "pushState" : "replaceState";
   acted = false;
-  History.prototype[isNew ? "pushState" : "replaceState"].call(history, state, title, url);
+  History.prototype[method].call(history, state, title, url);
 };
 
 /** Streamlit keeps the theme under the address that was loaded, so give it to the other pages. */
