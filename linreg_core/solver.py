@@ -19,7 +19,7 @@ def minimise(
     axes = turn / np.where(lengths > 1e-13, lengths, 1.0)[:, None] / unit
     with np.errstate(all="ignore"):
         value, g, inverse_hessian = loss(theta), axes @ gradient(theta), eye
-        for _ in range(100 * len(theta)):
+        for done in range(200 * len(theta)):
             step, size, short, long = -inverse_hessian @ g, 1.0, 0.0, np.inf
             for _ in range(200):
                 trial = theta + size * step @ axes
@@ -33,6 +33,8 @@ def minimise(
             if not trial_value < value:
                 break
             step, bend = size * step, trial_g - g
+            if not done:  # The first step shows the scale of the loss.
+                inverse_hessian = eye * (step @ bend) / (bend @ bend)
             mix = eye - np.outer(step, bend) / (step @ bend)
             inverse_hessian = mix @ inverse_hessian @ mix.T + np.outer(step, step) / (step @ bend)
             theta, value, g = trial, trial_value, trial_g

@@ -76,7 +76,7 @@ def contours(objective: Objective, window: Window, distances: Array, points: int
     angle = np.linspace(0, 2 * np.pi, points)
     circle = np.column_stack([np.cos(angle), np.sin(angle)])
     with np.errstate(all="ignore"):
-        radii = np.minimum(distances[:, None] / steepness, _FAR)
+        radii = np.fmin(distances[:, None] / steepness, _FAR)
         rays = (circle * radii[:, None]) @ directions * window.half
         # These ellipses are exact for a bowl. Elsewhere Newton's method slides each point along
         # its ray, to the level of the curve's first point.

@@ -83,8 +83,12 @@ def step_snippets(loss: Loss, m_name: str, b_name: str) -> dict[str, tuple[str, 
     for language in (NUMPY, OCTAVE):
         if loss.script and _speaks(language, loss.script):
             words = {"m": m_name, "b": b_name, **_loss_words(language, loss)}
-            by_rows, at_once = language.pieces["step by rows"], language.pieces["step at once"]
-            snippets[language.name] = by_rows.format(**words), at_once.format(**words)
+            settings = [language.translate(f"{name} = {to}") for name, to in vars(loss).items()]
+            by_rows, at_once = (
+                "\n".join([*settings, language.pieces[step].format(**words)])
+                for step in ("step by rows", "step at once")
+            )
+            snippets[language.name] = by_rows, at_once
     return snippets
 
 

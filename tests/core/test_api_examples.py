@@ -1,9 +1,13 @@
 import doctest
 from pathlib import Path
 
-PAGE = Path(__file__).resolve().parents[2] / "docs" / "core-api.md"
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+PAGES = ["docs/core-api.md", "docs/mathematics.md", "docs/check-my-result.md"]
 
 
-def test_the_examples_in_the_api_reference_are_true():
-    failed, attempted = doctest.testfile(str(PAGE), module_relative=False, encoding="utf-8")
+@pytest.mark.parametrize("page", [*PAGES, "tests/core/examples_0.1.txt"])
+def test_the_documented_examples_are_true(page):
+    failed, attempted = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
     assert attempted and not failed

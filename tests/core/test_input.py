@@ -23,6 +23,7 @@ from linreg_core import (
     suggest,
     train,
 )
+from linreg_core.losses import MSE
 from linreg_core.scaling import SCALINGS
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -63,6 +64,8 @@ def test_bad_data_is_refused_with_its_cause(function, x, y, cause):
         ("b0", np.inf),
         ("b0", [1, 2]),
         ("loss", "mae"),
+        ("loss", MSE),
+        *[("l2", value) for value in (-1, np.nan, "0.1")],
         ("scaling", "log"),
         ("optimizer", "lbfgs"),
         ("optimizer", Adam),

@@ -127,10 +127,12 @@ def exact(values):
     return np.array([Fraction(value) for value in values.tolist()])
 
 
-def exact_fit(columns, y):
+def exact_fit(columns, y, l2=0):
     """The normal equations, solved in rational numbers."""
     design = np.array([*map(exact, columns), [Fraction(1)] * len(y)])
     system = np.column_stack([design @ design.T, design @ exact(y)])
+    for i in range(len(columns)):
+        system[i, i] += len(y) * Fraction(l2)
     for i in range(len(system)):
         pivot = system[i] / system[i, i]
         system -= np.outer(system[:, i], pivot)
@@ -191,6 +193,37 @@ def test_nearly_collinear_features_lose_no_more_digits_than_they_must(gap):
     y = x @ [1.0, 2.0, 3.0] + gap * rng.normal(size=30)
     (theta, loss), best = exact_fit(x.T, y), least_squares(x, y)
     assert_allclose([*best.m, best.loss], [*theta[:-1], loss], rtol=1e-14 / gap)
+
+
+def economy():
+    """Sixteen years of six indicators that all follow the year, as in Longley's table."""
+    rng, year = np.random.default_rng(5), np.arange(16.0)
+    trends = np.outer(year, [2.2, 21_000, 130, 60, 1450]) + np.array([83, 23e4, 2300, 1600, 107e3])
+    x = np.column_stack([(trends + rng.normal(size=(16, 5)) * [1, 300, 40, 20, 30]).round(), year])
+    return x + np.eye(6)[5] * 1947, (60_000 + 700 * year + rng.normal(0, 300, 16)).round()
+
+
+def powers():
+    """x, x², …, x⁷ on 0…20."""
+    x = np.arange(21.0)[:, None] ** np.arange(1, 8)
+    return x, x.sum(axis=1) + np.random.default_rng(6).normal(0, 1e5, 21).round()
+
+
+@pytest.mark.parametrize("scaling", SCALINGS)
+@pytest.mark.parametrize("table", [economy, powers])
+def test_collinear_tables_give_the_exact_line(table, scaling):
+    x, y = table()
+    (theta, loss), problem = exact_fit(x.T, y), Problem.of(x, y, scaling=scaling)
+    assert np.linalg.cond(np.column_stack([x, np.ones(len(y))])) > 1e9
+    assert_allclose([*problem.best.m, problem.best.b, problem.best.loss], [*theta, loss], rtol=1e-9)
+
+
+@pytest.mark.parametrize("l2", [1e-6, 1.0])
+@pytest.mark.parametrize("table", [economy, powers])
+def test_collinear_tables_give_the_exact_ridge(table, l2):
+    x, y = table()
+    best = Problem.of(x, y).using(l2=l2).best
+    assert_allclose([*best.m, best.b], exact_fit(x.T, y, l2)[0], rtol=1e-9)
 
 
 def test_the_loss_of_a_perfect_fit_is_tiny_and_never_negative(six):

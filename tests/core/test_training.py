@@ -9,6 +9,7 @@ from sklearn.linear_model import SGDRegressor
 
 from linreg_core import Forecast, Plan, Problem, Status, follow, forecast, train
 from linreg_core.descent import thin
+from linreg_core.explain import replay
 from linreg_core.optimizers import OPTIMIZERS
 from linreg_core.scaling import SCALINGS
 from linreg_core.training import sweep
@@ -164,3 +165,23 @@ def test_epochs_needed_at_the_extremes(six):
     assert ahead.epochs_needed(1e-30) is None
     assert_allclose(ahead.epochs_needed(1e-16) / ahead.epochs_needed(1e-8), 1e8, rtol=1e-6)
     assert forecast([-1, 1], [0, 3]).epochs_needed(0.5) == 1
+
+
+def test_a_forecast_is_given_only_for_the_plans_that_it_holds_for(six):
+    problem = Problem.of(*six)
+    assert Forecast.for_plan(problem, Plan(batch_size=6)).alpha_limit == forecast(*six).alpha_limit
+    for options in ({"batch_size": 5}, {"decay": 0.1}, {"optimizer": OPTIMIZERS["momentum"]()}):
+        assert Forecast.for_plan(problem, Plan(**options)) is None
+
+
+def test_results_print_briefly_however_large_they_are():
+    x = np.random.default_rng(0).normal(size=(500, 60))
+    run = train(x, x.sum(axis=1), epochs=5000)
+    for result in (run, run.problem, replay(run.problem, run.plan, "correct")):
+        assert len(repr(result)) < 200
+
+
+def test_equal_plans_are_one_key():
+    assert (
+        len({Plan(m0=(1.0, 2.0)), Plan(m0=(1.0, 2.0)), Plan(optimizer=OPTIMIZERS["adam"]())}) == 2
+    )

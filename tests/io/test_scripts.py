@@ -7,13 +7,14 @@ import shutil
 import subprocess
 import sys
 import zipfile
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
 
 from linreg_core import Adam, GradientDescent, Momentum, Nesterov, Plan, Problem, RMSProp, follow
-from linreg_core.losses import MSE, HalfMSE
+from linreg_core.losses import MSE, HalfMSE, Loss
+from linreg_core.optimizers import Optimizer
 from linreg_core.scaling import SCALINGS
 from linreg_io.export.scripts import numpy_script, octave_script, script_refusal, step_snippets
 
@@ -37,12 +38,34 @@ AWKWARD_NAMES = [
 ]
 
 
+@dataclass(frozen=True)
+class LogCosh(Loss):
+    width: float = 2.0
+    script = "width * np.log(np.cosh(error / width))", "np.tanh(error / width)"
+
+    def value(self, predicted, y):
+        return self.width * np.log(np.cosh((predicted - y) / self.width))
+
+    def slope(self, predicted, y):
+        return np.tanh((predicted - y) / self.width)
+
+
+class AdaGrad(Optimizer):
+    script = "s = 0", "s = s + g**2\ntheta = theta - alpha * g / np.sqrt(s)"
+
+    def update(self, theta, g, s, alpha):
+        return theta - alpha * g / np.sqrt(s + g**2), s + g**2
+
+
 def cases():
     data = itertools.cycle([SMALL, Problem.of(X[:11], Y[:11]), LARGE])
     losses = itertools.cycle(["mse", "half_mse", "mse", "half_mse", "mse", "mse", "half_mse"])
     for optimizer, scaling, extra in itertools.product(OPTIMIZERS, SCALINGS, EXTRAS):
         problem = next(data).using(loss=next(losses), scaling=scaling)
         yield problem, Plan(0.02, 12, 0.5, -1.0, optimizer, **extra)
+    for scaling, extra in zip(SCALINGS, EXTRAS, strict=True):
+        yield LARGE.using(scaling=scaling, l2=0.4), Plan(0.02, 12, 0.5, **extra)
+        yield SMALL.using(loss=LogCosh(), l2=0.1), Plan(0.1, 12, optimizer=AdaGrad(), **extra)
     constant = np.column_stack([X[:7, 0], np.full(7, 0.1)])
     for scaling in SCALINGS:
         yield Problem.of(constant, Y[:7], scaling=scaling), Plan(m0=[1, -2])
@@ -125,7 +148,7 @@ def test_scripts_repeat_the_run_whatever_the_columns_are_called(write, run, tmp_
 )
 def test_snippets_take_one_step(language, run, suffix, frame, tmp_path):
     data, paths, expected = {"x": SMALL.x[:, 0].tolist(), "y": SMALL.y.tolist()}, [], []
-    for loss in (MSE(), HalfMSE()):
+    for loss in (MSE(), HalfMSE(), LogCosh()):
         for m, b in (("m", "b"), ("w", "b"), ("theta1", "theta0")):
             for step in step_snippets(loss, m, b)[language]:
                 paths.append(tmp_path / f"step{len(paths)}.{suffix}")
@@ -167,3 +190,22 @@ def test_too_much_data_and_unknown_optimizers_are_refused(monkeypatch):
     assert "built-in" in script_refusal(SMALL, Plan(optimizer=Homemade()), "numpy")
     monkeypatch.setattr("linreg_io.export.scripts.MAX_NUMBERS", 599)
     assert "600 numbers" in script_refusal(LARGE, Plan(), "NumPy")
+
+
+def test_a_loss_without_script_lines_has_no_script_and_no_snippets():
+    class Silent(MSE):
+        def slope(self, predicted, y):
+            return np.sign(predicted - y)
+
+    assert "loss has no script" in script_refusal(SMALL.using(loss=Silent()), Plan(), "numpy")
+    assert step_snippets(Silent(), "m", "b") == {}
+
+
+def test_a_function_that_octave_lacks_leaves_the_numpy_script():
+    class Clipped(LogCosh):
+        script = "error**2", "np.clip(error, -1, 1)"
+
+    problem = SMALL.using(loss=Clipped())
+    assert script_refusal(problem, Plan(), "numpy") is None
+    assert "only NumPy" in script_refusal(problem, Plan(), "octave")
+    assert list(step_snippets(Clipped(), "m", "b")) == ["NumPy"]
