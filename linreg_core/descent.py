@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import islice, repeat
+from itertools import chain, islice, repeat
 from typing import Any
 
 import numpy as np
@@ -13,47 +13,54 @@ from linreg_core.objective import Function
 from linreg_core.optimizers import Optimizer
 from linreg_core.plan import Plan
 from linreg_core.problem import Problem
-from linreg_core.quadratic import affine
+from linreg_core.quadratic import affine, batches
 
 Progress = Callable[[float], None]
-Updates = Iterable[tuple[Function, Array]]
 
 
-def descend(theta: Array, optimizer: Optimizer, updates: Updates) -> Iterator[Array]:
+def descend(
+    theta: Array, optimizer: Optimizer, gradients: Iterable[Function], alphas: Iterable[Array]
+) -> Iterator[Array]:
     """Yield θ at the start and after each update. A leading axis of θ holds many runs."""
     state, update = optimizer.init(theta), optimizer.update
     yield theta
-    for gradient, alpha in updates:
+    for gradient, alpha in zip(gradients, alphas, strict=False):
         theta, state = update(theta, gradient(theta), state, alpha)
         yield theta
 
 
-def _updates(problem: Problem, plan: Plan, alpha: Array) -> Updates:
-    alphas: Iterable[Array] = repeat(alpha, plan.epochs)
-    if plan.decay:
-        alphas = (plan.rate(alpha, epoch) for epoch in range(plan.epochs))
-    if plan.batches(len(problem.y)) == 1:
-        return zip(repeat(problem.objective.gradient_for(alpha.shape)), alphas)
-    return _mini_batches(problem, plan, alphas)
-
-
-def _mini_batches(problem: Problem, plan: Plan, alphas: Iterable[Array]) -> Updates:
-    data, rows = problem.row_by_row(problem, problem.penalty), len(problem.y)
-    size, gradient = plan.batch_size or rows, data.batch_gradient
-    for order, alpha in zip(plan.row_orders(rows), alphas, strict=True):
-        design, y = data.design.take(order, axis=0), data.y.take(order)
-        for batch in map(slice, range(0, rows, size), range(size, rows + size, size)):
-            yield partial(gradient, design[batch], y[batch]), alpha
-
-
 def _stretches(problem: Problem, plan: Plan, alpha: Array) -> Iterator[Any]:
+    """Run the loop, and yield its path as lists of some hundred θ."""
     theta = np.tile(problem.start(plan.m0, plan.b0), (*alpha.shape, 1))
+    gradients = _row_gradients(problem, plan)
+    if (per_epoch := plan.batches(len(problem.y))) == 1:
+        gradients = repeat(problem.objective.gradient_for(theta.shape))
+    elif batches.pays_off(problem, plan, runs=alpha.size):
+        gradients = batches.gradients(problem, plan)
     # NumPy is quickest with arrays of one shape, so each parameter gets its own copy of α.
-    alphas = np.repeat(alpha[..., None], theta.shape[-1], axis=-1)
-    path = descend(theta, plan.optimizer, _updates(problem, plan, alphas))
-    rows = plan.batch_size or (1 if problem.is_quadratic else len(problem.y))
-    while stretch := list(islice(path, min(512, 2_000_000 // rows or 1))):
+    alphas = _alphas(plan, np.repeat(alpha[..., None], theta.shape[-1], axis=-1), per_epoch)
+    path = descend(theta, plan.optimizer, gradients, alphas)
+    rows_read = plan.batch_size or (1 if problem.is_quadratic else len(problem.y))
+    while stretch := list(islice(path, min(512, 2_000_000 // rows_read or 1))):
         yield stretch
+
+
+def _alphas(plan: Plan, alpha: Array, per_epoch: int) -> Iterable[Array]:
+    """α for each update. A schedule is worked out for many updates at a time."""
+    total, shape = plan.epochs * per_epoch, (-1,) + (1,) * alpha.ndim
+    if not plan.decay:
+        return repeat(alpha, total)
+    blocks = (np.arange(at, min(at + 256, total)).reshape(shape) for at in range(0, total, 256))
+    return chain.from_iterable(plan.rate(alpha, block // per_epoch) for block in blocks)
+
+
+def _row_gradients(problem: Problem, plan: Plan) -> Iterator[Function]:
+    """The gradient of each mini-batch in turn."""
+    data, size = problem.row_by_row(problem, problem.penalty), plan.batch_size or len(problem.y)
+    for order in plan.row_orders(len(data.y)):
+        design, y = data.design.take(order, axis=0), data.y.take(order)
+        for at in range(0, len(y), size):
+            yield partial(data.batch_gradient, design[at : at + size], y[at : at + size])
 
 
 def record(
@@ -64,10 +71,10 @@ def record(
     The result is (len(keep), …, features + 1). It may be shorter where every run has overflowed
     or met the plan's tolerance before the end.
     """
-    fast, batches = affine.pays_off(problem, plan, alpha), plan.batches(len(problem.y))
+    fast, per_epoch = affine.pays_off(problem, plan, alpha), plan.batches(len(problem.y))
     kept, done = np.empty((len(keep), *alpha.shape, problem.x.shape[1] + 1)), 0
     with np.errstate(all="ignore"):
-        if fast and batches == 1:
+        if fast and per_epoch == 1:
             return affine.full_batches(problem, plan, alpha, keep)
         # Between stretches there is time to report progress and to stop.
         for thetas in (affine.mini_batches if fast else _stretches)(problem, plan, alpha):
@@ -81,7 +88,7 @@ def record(
             if high == len(keep) or not np.isfinite(thetas[-1]).any():
                 break
             if plan.tolerance:
-                epoch_ends = kept[low:high][keep[low:high] % batches == 0]
+                epoch_ends = kept[low:high][keep[low:high] % per_epoch == 0]
                 if at_rest(problem, plan, epoch_ends).any(axis=0).all():
                     break
     return kept[:high]

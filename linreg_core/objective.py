@@ -41,6 +41,10 @@ class Objective(ABC):
         """The gradient as the training loop calls it, always with θ of this shape."""
         return self.gradient
 
+    def cut(self, axes: Array, rest: Array) -> "Objective":
+        """The objective of p, where θ = rest + p·axes."""
+        return _Cut(self, axes, rest)
+
     def miss(self, theta: Array) -> Array:
         return theta @ self.a[: self.rank].T - self.t[: self.rank]
 
@@ -94,6 +98,18 @@ class RowByRow(Objective):
     @cached_property
     def floor(self) -> float:  # type: ignore[override]
         return float(self.loss(self.optimum))
+
+
+class _Cut(Objective):
+    def __init__(self, whole: Objective, axes: Array, rest: Array) -> None:
+        self.whole, self.axes, self.rest = whole, axes, rest
+        self.a, self.t, self.floor = whole.a @ axes.T, whole.t - whole.a @ rest, whole.floor
+
+    def loss(self, theta: Array) -> Array:
+        return self.whole.loss(self.rest + theta @ self.axes)
+
+    def gradient(self, theta: Array) -> Array:
+        return self.whole.gradient(self.rest + theta @ self.axes) @ self.axes.T
 
 
 def _in_halves(function: Function, theta: Array) -> Array:

@@ -12,23 +12,10 @@ Interval = tuple[float, float]
 _FAR = 60.0
 
 
-class _Cut(Objective):
-    def __init__(self, whole: Objective, free: list[int], held: Array) -> None:
-        self.whole, self.axes = whole, np.eye(len(held))[free]
-        self.rest = held - held[free] @ self.axes
-        self.a, self.t = whole.a[:, free], whole.t - whole.a @ self.rest
-        self.floor, self.rank, self.is_quadratic = whole.floor, whole.rank, whole.is_quadratic
-
-    def loss(self, theta: Array) -> Array:
-        return self.whole.loss(self.rest + theta @ self.axes)
-
-    def gradient(self, theta: Array) -> Array:
-        return self.whole.gradient(self.rest + theta @ self.axes) @ self.axes.T
-
-
 def cut(objective: Objective, free: list[int], held: Array) -> Objective:
     """The objective over the parameters in `free`. The others keep their values in `held`."""
-    return _Cut(objective, free, held)
+    axes = np.eye(len(held))[free]
+    return objective.cut(axes, held - held[free] @ axes)
 
 
 def loss_slice(objective: Objective, theta: Array, index: int, values: Array) -> Array:

@@ -18,14 +18,9 @@ from linreg_core.quadratic.affine import step_matrix
 from linreg_core.scaling import Scaler
 
 NO_BUG = ("correct", "half_mse")
-NAMES: tuple[str, ...] = (
-    *NO_BUG,
-    "sum_not_mean",
-    "sequential_update",
-    "wrong_sign",
-    "squared_residual",
-)
-NAMES += ("off_by_one", "broadcasting", "swapped_xy", "summed_gradient", "wrong_n")
+NAMES: tuple[str, ...] = (*NO_BUG, "sum_not_mean", "sequential_update", "wrong_sign")
+NAMES += ("squared_residual", "off_by_one", "broadcasting", "swapped_xy", "summed_gradient")
+NAMES += ("wrong_n",)
 CONVENTIONS = (MSE(), HalfMSE())
 
 
@@ -35,7 +30,7 @@ class Variant:
 
     step    S; for `squared_residual`, the number in front of the mean of r²·x
     scaler  what turns the student's θ into a line
-    form    which of the ways to make this mistake
+    form    which of the ways to make this mistake, as the part of the code that differs
     n       what stands in place of the number of rows, if anything does
     """
 

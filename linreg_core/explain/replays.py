@@ -86,8 +86,8 @@ class Replayer:
         gradient, reads = _squared_gradient(self.problem)
         epochs = min(self.plan.epochs, _SQUARED_EPOCHS, _SQUARED_READS // reads)
         start = np.tile(self.to_theta(self.first_line), (len(rates), 1))
-        updates = repeat((gradient, np.array(rates)[:, None]), epochs)
-        path, thetas = descend(start, self.plan.optimizer, updates), []
+        alphas = repeat(np.array(rates)[:, None], epochs)
+        path, thetas = descend(start, self.plan.optimizer, repeat(gradient), alphas), []
         while stretch := list(islice(path, 32)):
             thetas.append(np.array(stretch))
             if not np.isfinite(stretch[-1]).any():

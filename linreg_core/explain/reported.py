@@ -44,11 +44,12 @@ class Reported:
         if isinstance(m, str) and features > 1:
             m = re.findall(r"[^\s,;\[\]()]+", m)
         weights = [_read("m", value) for value in _items(m)]
-        if len(weights) not in (1, features):
-            raise ValueError(f"m needs one value for each feature: {features}, not {len(weights)}.")
         intercepts = [_read("b", value) for value in _items(b)]
+        if len(weights) not in (1, features):
+            message = "m needs one value for each feature: {features}, not {n}."
+            raise ValueError(message.format(features=features, n=len(weights)))
         if len(intercepts) != 1:
-            raise ValueError(f"b needs one value, not {len(intercepts)}.")
+            raise ValueError("b needs a single number: a line has one intercept.")
         values, last_digit = np.array(weights * (features // len(weights)) + intercepts).T
         return cls(values, last_digit)
 
@@ -91,6 +92,5 @@ def _read(name: str, value: object) -> tuple[float, float]:
         exponent = number.as_tuple().exponent
         return float(number), float(f"1e{exponent}") if isinstance(exponent, int) else 0.0
     except (InvalidOperation, ValueError):
-        raise ValueError(
-            f"{name} must be a number such as 2.08, -1.2e+30 or nan, not {value!r}."
-        ) from None
+        message = "{name} must be a number such as 2.08, -1.2e+30 or nan, not {value!r}."
+        raise ValueError(message.format(name=name, value=value)) from None

@@ -6,8 +6,6 @@ small matrices in one call, where a loop pays for several calls in each update.
 """
 
 from collections.abc import Iterator
-from itertools import islice
-from typing import Any
 
 import numpy as np
 
@@ -15,9 +13,7 @@ from linreg_core.checks import Array, Indices
 from linreg_core.optimizers import GradientDescent
 from linreg_core.plan import Plan
 from linreg_core.problem import Problem
-
-# The maps of mini-batches are built about this many numbers at a time, which bounds the memory.
-_CHUNK = 131_072
+from linreg_core.quadratic import batches
 
 
 def step_matrix(hessian: Array, at_zero: Array) -> Array:
@@ -52,10 +48,10 @@ def chain(u: Array, updates: Array) -> Array:
 
 
 def pays_off(problem: Problem, plan: Plan, alpha: Array) -> bool:
-    """A map has width² numbers and a gradient only width, so wide or many runs take the loop."""
-    rows, width = len(problem.y), problem.x.shape[1] + 2
-    if plan.batch_size and plan.batch_size < rows:
-        quicker = not alpha.ndim and width <= 24 and plan.batch_size * width**2 <= 10_000
+    """A product of maps takes width³ operations, so short, wide or many runs take the loop."""
+    width = problem.x.shape[1] + 2
+    if plan.batches(len(problem.y)) > 1:
+        quicker = not alpha.ndim and batches.pays_off(problem, plan, runs=1)
     else:
         quicker = not plan.decay and plan.epochs > 20 + alpha.size * width**3 / 5000
     if not (quicker and problem.is_quadratic and plan.optimizer == GradientDescent()):
@@ -76,32 +72,7 @@ def mini_batches(problem: Problem, plan: Plan, alpha: Array) -> Iterator[Array]:
     """θ at the start and after each update, in chunks. Each batch has a map of its own."""
     u = np.append(problem.start(plan.m0, plan.b0), 1.0)
     yield u[None, :-1]
-    # For a row, the residual is u·(x, 1, −y). A row of zeros fills up the last batch.
-    table = np.zeros((len(problem.y) + 1, len(u)))
-    table[:-1, :-1], table[:-1, -1] = problem.design(problem.x), -problem.y
-    for picks, sizes, rates in _chunks(plan, alpha, len(problem.y), len(u)):
-        rows = table.take(picks, axis=0)
-        moves = rows * (-2 * problem.bowl.factor * rates / sizes)[:, None, None]
-        moves[..., -1] = 0
-        one_row = plan.batch_size == 1  # einsum makes outer products faster than matmul does.
-        updates = np.einsum("nbi,nbj->nij", rows, moves) if one_row else rows.mT @ moves
-        diagonal = np.einsum("nii->in", updates)
-        diagonal += 1
-        if problem.l2:
-            diagonal[:-2] -= 2 * problem.l2 * rates
-        path = chain(u, updates)
+    for steps in batches.steps(problem, plan, alpha):
+        path = chain(u, np.subtract(np.eye(len(u)), steps, out=steps))
         u = path[-1]
         yield path[1:, :-1]
-
-
-def _chunks(plan: Plan, alpha: Array, rows: int, width: int) -> Iterator[tuple[Any, ...]]:
-    """For many updates at a time: the rows of each, their number, and α."""
-    size, batches, orders = plan.batch_size or rows, plan.batches(rows), plan.row_orders(rows)
-    chunk = min(2048, _CHUNK // width // max(width, size))
-    for first in range(0, plan.epochs, together := chunk // batches or 1):
-        picks = np.full((min(together, plan.epochs - first), batches * size), rows)
-        picks[:, :rows] = list(islice(orders, together))
-        epoch, batch = np.divmod(np.arange(len(picks) * batches), batches)
-        sizes, rates = np.minimum(size, rows - size * batch), plan.rate(alpha, first + epoch)
-        for low in range(0, len(rates), chunk):
-            yield tuple(each[low : low + chunk] for each in (picks.reshape(-1, size), sizes, rates))

@@ -1,6 +1,6 @@
 """A line under a squared loss, with or without a ridge. Its cost does not depend on the rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +9,11 @@ from linreg_core.checks import Array
 from linreg_core.objective import Function, Objective
 from linreg_core.quadratic.summary import Summary
 from linreg_core.scaling import Scaler
+
+
+def linear(hessian: Array, at_zero: Array) -> Function:
+    """∇L(θ) = H·θ + ∇L(0): two array operations, since in the training loop each one counts."""
+    return lambda theta: theta.dot(hessian) + at_zero
 
 
 @dataclass(eq=False)
@@ -54,9 +59,11 @@ class Bowl(Objective):
         return 2 * self.factor * self.a.T @ self.a
 
     def gradient_for(self, shape: tuple[int, ...]) -> Function:
-        """∇L(θ) = H·θ + ∇L(0), in two array operations, since in the loop each one counts."""
-        hessian, at_zero = self.hessian, self.gradient(np.zeros(shape))
-        return lambda theta: theta.dot(hessian) + at_zero
+        return linear(self.hessian, self.gradient(np.zeros(shape)))
+
+    def cut(self, axes: Array, rest: Array) -> "Bowl":
+        a, t = self.a @ axes.T, self.t - self.a @ rest
+        return replace(self, a=a, t=t, optimum=axes @ self.optimum)
 
     @cached_property
     def modes(self) -> tuple[Array, Array]:

@@ -1,17 +1,31 @@
-"""Composed maps against the loop, which momentum with μ = 0 takes for the same updates."""
+"""Composed maps and reduced batches against the loop. Momentum with μ = 0 takes the loop."""
 
 import tracemalloc
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from linreg_core import Forecast, Momentum, Plan, Problem, follow, train
+from linreg_core import Forecast, GradientDescent, Momentum, Plan, Problem, follow, train
+from linreg_core.losses import Loss
 from linreg_core.quadratic import affine
 from linreg_core.scaling import SCALINGS
 
 pytestmark = pytest.mark.filterwarnings("error")
+
+
+@dataclass(frozen=True)
+class OnRows(Loss):
+    """The same loss, without the short cuts of a bowl."""
+
+    loss: Loss
+
+    def value(self, predicted, y):
+        return self.loss.value(predicted, y)
+
+    def slope(self, predicted, y):
+        return self.loss.slope(predicted, y)
 
 
 @pytest.mark.parametrize("share", [1e-9, 0.3, 0.9999, 1])
@@ -50,9 +64,11 @@ def test_composed_mini_batches_give_the_path_of_the_loop(seed):
         decay=rng.choice([0, 0.2]),
     )
     assert affine.pays_off(problem, plan, np.array(plan.alpha))
-    composed, looped = follow(problem, plan), follow(problem, replace(plan, optimizer=Momentum(0)))
-    assert_array_equal(composed.path_epoch, looped.path_epoch)
-    assert_allclose(composed.path, looped.path, rtol=1e-9, atol=1e-11)
+    on_rows = problem.using(loss=OnRows(problem.loss))
+    for rule in (GradientDescent(), Momentum(0.5)):
+        reduced, looped = (follow(p, replace(plan, optimizer=rule)) for p in (problem, on_rows))
+        assert_array_equal(reduced.path_epoch, looped.path_epoch)
+        assert_allclose(reduced.path, looped.path, rtol=1e-9, atol=1e-11)
 
 
 @pytest.mark.parametrize("batch_size", [None, 1, 4])
