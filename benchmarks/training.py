@@ -1,4 +1,7 @@
-"""`train` beside the loops it replaces. Run with `python -m benchmarks.training`."""
+"""`train` beside the loops it replaces. Times are processor times.
+
+Run with `python -m benchmarks.training`.
+"""
 
 import time
 from collections.abc import Callable, Iterator
@@ -7,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.linear_model import SGDRegressor
+from threadpoolctl import threadpool_limits
 
 from linreg_core import Plan, Problem, explain_result, train
 from linreg_core.checks import Array
@@ -65,7 +69,7 @@ def tuned_loop(x: Array, y: Array, epochs: int) -> Array:
 
 def partial_fit(x: Array, y: Array, epochs: int, rows_per_call: int) -> Array:
     model = SGDRegressor(penalty=None, learning_rate="constant", eta0=ALPHA, shuffle=False)
-    history = []
+    x, history = x.reshape(len(y), -1), []
     for _ in range(epochs):
         for first in range(0, len(y), rows_per_call):
             model.partial_fit(x[first : first + rows_per_call], y[first : first + rows_per_call])
@@ -133,9 +137,9 @@ def races() -> Iterator[Race]:
 
 
 def timed(contestant: Contestant) -> tuple[float, Array]:
-    start = time.perf_counter()
+    start = time.process_time()
     answer = contestant()
-    return 1000 * (time.perf_counter() - start), answer
+    return 1000 * (time.process_time() - start), answer
 
 
 def result(race: Race, repeats: int = 5) -> str:
@@ -155,8 +159,10 @@ def result(race: Race, repeats: int = 5) -> str:
 def main() -> None:
     print("| rows × features × epochs | ours, ms | baseline | baseline, ms | speed-up | target |")
     print("|---|--:|---|--:|--:|--:|")
-    for race in races():
-        print(result(race), flush=True)
+    # Processor time on one thread does not depend on what else the machine is doing.
+    with threadpool_limits(1):
+        for race in races():
+            print(result(race), flush=True)
 
 
 if __name__ == "__main__":
