@@ -12,23 +12,10 @@ Interval = tuple[float, float]
 _FAR = 60.0
 
 
-class _Cut(Objective):
-    def __init__(self, whole: Objective, free: list[int], held: Array) -> None:
-        self.whole, self.axes = whole, np.eye(len(held))[free]
-        self.rest = held - held[free] @ self.axes
-        self.a, self.t = whole.a[:, free], whole.t - whole.a @ self.rest
-        self.floor, self.rank, self.is_quadratic = whole.floor, whole.rank, whole.is_quadratic
-
-    def loss(self, theta: Array) -> Array:
-        return self.whole.loss(self.rest + theta @ self.axes)
-
-    def gradient(self, theta: Array) -> Array:
-        return self.whole.gradient(self.rest + theta @ self.axes) @ self.axes.T
-
-
 def cut(objective: Objective, free: list[int], held: Array) -> Objective:
     """The objective over the parameters in `free`. The others keep their values in `held`."""
-    return _Cut(objective, free, held)
+    axes = np.eye(len(held))[free]
+    return objective.cut(axes, held - held[free] @ axes)
 
 
 def loss_slice(objective: Objective, theta: Array, index: int, values: Array) -> Array:
@@ -76,7 +63,7 @@ def contours(objective: Objective, window: Window, distances: Array, points: int
     angle = np.linspace(0, 2 * np.pi, points)
     circle = np.column_stack([np.cos(angle), np.sin(angle)])
     with np.errstate(all="ignore"):
-        radii = np.minimum(distances[:, None] / steepness, _FAR)
+        radii = np.fmin(distances[:, None] / steepness, _FAR)
         rays = (circle * radii[:, None]) @ directions * window.half
         # These ellipses are exact for a bowl. Elsewhere Newton's method slides each point along
         # its ray, to the level of the curve's first point.
