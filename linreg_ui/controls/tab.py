@@ -90,8 +90,6 @@ def listen(page: str, hear: Callable[[Gesture], None]) -> None:
         current.orders, current.untouched = {}, False
     elif page != current.page:
         current.go(page)
-    if current.heading_for in ("", page):
-        write_address()
 
 
 def _query() -> Query:

@@ -83,12 +83,22 @@ if (isLink) for (const name in kept) if (name.startsWith("playhead")) keep(name)
 // answers that arrive after Back. Here, one action of the visitor's makes one entry.
 for (const type of ["pointerdown", "keydown", "input", "drop"])
   addEventListener(type, () => ([acted, travelled] = [true, false]), true);
-addEventListener("popstate", () => ([acted, travelled] = [false, true]));
+let waiting = 0;
+addEventListener("popstate", () => {
+  [acted, travelled] = [false, true];
+  clearTimeout(waiting);
+});
 history.pushState = (state, title, url) => {
   const moved = new URL(url ?? "", location.href).pathname !== location.pathname;
   const method = acted || (moved && !travelled) ? "pushState" : "replaceState";
-  acted = false;
-  History.prototype[method].call(history, state, title, url);
+  const write = () => {
+    acted = false;
+    History.prototype[method].call(history, state, title, url);
+  };
+  clearTimeout(waiting);
+  // A page's query can come just before its path, and must not land on the page before.
+  if (moved) write();
+  else waiting = setTimeout(write, 30);
 };
 
 /** Streamlit keeps the theme under the address that was loaded, so give it to the other pages. */
