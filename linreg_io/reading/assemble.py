@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from linreg_io.messages import listing, quote, say
 from linreg_io.reading import limits, report
-from linreg_io.reading.grid import Cells, Floats, Grid, Integers, Mask, blank_out, matches
+from linreg_io.reading.grid import Cells, Grid, Integers, Mask, blank_out, matches
 from linreg_io.reading.structure.endings import mark_what_follows
 from linreg_io.reading.structure.header import Header, find_header, unique_names
 from linreg_io.reading.structure.long_rows import settle_long_rows
@@ -36,9 +36,10 @@ def table_from(grid: Grid, options: ReadOptions) -> Table:
     mark_what_follows(grid, header, roles, options.same_table)
     header = settle_long_rows(grid, header, roles)
 
-    columns, lines = _read_columns(grid, header, roles, options)
+    columns, lines = _read_columns(grid, header, roles)
+    understood = settle(columns, grid.separator, options)
     texts = [c.cells for c in columns if not isinstance(c.reading, Numbers)]
-    totals, perhaps = find_totals(list(_numbers(columns).values()), texts, len(lines))
+    totals, perhaps = find_totals([n.values for n in _numbers(columns).values()], texts, len(lines))
     line = 0 if header.row is None else int(grid.lines[header.row])
     named = say("Line {line} holds the column names.", line=line)
     notes = [*grid.notes, named if line else say("There is no row of column names.")]
@@ -47,8 +48,8 @@ def table_from(grid: Grid, options: ReadOptions) -> Table:
         notes.append(with_lines(sentence, lines[perhaps]))
     if totals.any():
         roles[np.flatnonzero(roles == Role.DATA)[totals]] = Role.TOTALS
-        del columns
-        columns, lines = _read_columns(grid, header, roles, options)
+        columns, lines = _read_columns(grid, header, roles)
+        understood = settle(columns, grid.separator, options)
     limits.check_shape(len(lines), len(columns))
 
     questions = (*report.questions_about(columns, lines), *_settle_codes(columns, options))
@@ -56,30 +57,24 @@ def table_from(grid: Grid, options: ReadOptions) -> Table:
     if options.needs_line:
         _check_usable(columns, waiting, questions)
     left_out, row_notes = report.rows_left_out(roles, grid.lines)
-    unbroken = lines[-1] - lines[0] + 1 == len(lines)
-    index = pd.RangeIndex(lines[0], lines[-1] + 1) if unbroken else pd.Index(lines)
+    index = pd.Index(lines, copy=False)
     data = {c.name: _text(c.cells) if c.name in waiting else _values(c) for c in columns}
+    lossy = [column for column in columns if column.lost is not None]
     return Table(
         pd.DataFrame(data, index, copy=False),
         (*notes, *row_notes, *report.column_notes(columns, lines)),
         left_out,
         questions,
-        replace(options, header_row=line, **_understood(columns, options)),
-        units={c.name: c.unit for c in columns if c.unit},
+        replace(understood, header_row=line),
+        units={name: reading.unit for name, reading in _numbers(columns).items() if reading.unit},
         left_out_count=int(np.count_nonzero(roles > Role.HEADER)),
-        unreadable={
-            c.name: pd.Series(_text(c.cells.filter(c.lost)), lines[c.lost])
-            for c in columns
-            if c.lost is not None
-        },
+        unreadable={c.name: pd.Series(_text(c.cells.filter(c.lost)), lines[c.lost]) for c in lossy},
         stays_text={c.name: c.stays_text for c in columns if c.stays_text},
         likeliest={c.name: pd.Series(_values(c), index) for c in columns if c.name in waiting},
     )
 
 
-def _read_columns(
-    grid: Grid, header: Header, roles: Roles, options: ReadOptions
-) -> tuple[list[Column], Integers]:
+def _read_columns(grid: Grid, header: Header, roles: Roles) -> tuple[list[Column], Integers]:
     """The columns that have a name or a value, and the lines of their rows."""
     keep = roles == Role.DATA
     lines = grid.lines[keep]
@@ -96,12 +91,11 @@ def _read_columns(
     with ThreadPoolExecutor(2) as pool:
         plain = list(pool.map(read_plain, cells))
     columns = [read_column(*each, lines) for each in zip(given, cells, plain, strict=True)]
-    settle(columns, grid.separator, options)
     for column, i in zip(columns, places, strict=True):
         if header.row is not None and column.name != names[i]:
             column.traits.add("repeated" if names[i] else "unnamed")
         if isinstance(column.reading, Numbers):
-            column.unit = column.reading.unit or header.units.get(i, "")
+            column.reading.unit = column.reading.unit or header.units.get(i, "")
     return columns, lines
 
 
@@ -114,14 +108,14 @@ def _select(columns: Sequence[Cells], keep: Mask) -> list[Cells]:
     return [pa.chunked_array([c for a, b in edges for c in col[a:b].chunks]) for col in columns]
 
 
-def _numbers(columns: Sequence[Column]) -> dict[str, Floats]:
-    return {c.name: c.reading.values for c in columns if isinstance(c.reading, Numbers)}
+def _numbers(columns: Sequence[Column]) -> dict[str, Numbers]:
+    return {c.name: c.reading for c in columns if isinstance(c.reading, Numbers)}
 
 
 def _settle_codes(columns: Sequence[Column], options: ReadOptions) -> list[Question]:
     """Make gaps of the codes that the user calls so, and ask about the others."""
-    numbers, answers = _numbers(columns), dict(options.missing_codes or ())
-    questions = []
+    numbers = {name: reading.values for name, reading in _numbers(columns).items()}
+    answers, questions = dict(options.missing_codes or ()), []
     for code, names in find_codes(numbers).items():
         if code not in answers:
             questions.append(report.question_about_code(code, names, options))
@@ -152,18 +146,6 @@ def _check_usable(
             columns=listing([quote(c.name) for c in found]),
         )
     raise TableError(" ".join([message, *[c.stays_text for c in columns if c.stays_text][:2]]))
-
-
-def _understood(columns: Sequence[Column], options: ReadOptions) -> dict[str, Any]:
-    """What all columns agree on. Nothing while a question is open: it would look like an answer."""
-    agreed = {}
-    for option, numeric in (("decimal", True), ("day_first", False)):
-        alike = [c for c in columns if isinstance(c.reading, Numbers) == numeric]
-        choices = {c.choice for c in alike} - {None}
-        sure = len(choices) == 1 and all(c.undecided is None for c in alike)
-        if sure and getattr(options, option) is None:
-            agreed[option] = choices.pop()
-    return agreed
 
 
 def _values(column: Column) -> Any:

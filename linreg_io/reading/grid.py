@@ -1,6 +1,5 @@
 """Cells as text, before anything is known about them. Text files and sheets both end up here."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 
 Cells: TypeAlias = Any
 """An Arrow array of trimmed strings, null where a cell is empty. Arrow ships no type stubs."""
+Row: TypeAlias = tuple[str, ...]
 Mask: TypeAlias = NDArray[np.bool_]
 Integers: TypeAlias = NDArray[np.int64]
 Floats: TypeAlias = NDArray[np.float64]
@@ -25,7 +25,7 @@ class Grid:
     """For each row, the 1-based line or row of the file on which it starts."""
     separator: str = ""
     """Empty for a sheet, a space for aligned text."""
-    widths: NDArray[np.int32] | None = None
+    widths: Integers | None = None
     """For each row of a text file, how many cells it spells out, empty ones included.
     A few rows may be wider than the grid, which then holds only their start."""
     notes: tuple[str, ...] = ()
@@ -35,7 +35,7 @@ class Grid:
         """The columns that are not empty."""
         return [i for i, column in enumerate(self.columns) if column.null_count < len(column)]
 
-    def rows(self, start: int, stop: int) -> list[tuple[str, ...]]:
+    def rows(self, start: int, stop: int) -> list[Row]:
         columns = (column[start:stop].to_pylist() for column in self.columns)
         return [tuple(cell or "" for cell in row) for row in zip(*columns, strict=True)]
 
@@ -47,16 +47,6 @@ def tidy(cells: Cells) -> Cells:
 
 def blank_out(cells: Cells, where: Any) -> Cells:
     return pc.if_else(where, pa.scalar(None, pa.string()), cells)
-
-
-def stack(blocks: Sequence[Sequence[Cells]]) -> tuple[Cells, ...]:
-    """Put blocks of columns one below the other. Narrow blocks get empty cells on the right."""
-    blocks = [block for block in blocks if block]
-    empty = pa.nulls(max((len(block[0]) for block in blocks), default=0), pa.string())
-    return tuple(
-        pa.chunked_array([b[i] if i < len(b) else empty[: len(b[0])] for b in blocks])
-        for i in range(max(map(len, blocks), default=0))
-    )
 
 
 def mask(flags: Any) -> Mask:

@@ -1,6 +1,5 @@
 """The account that goes with a table: notes, rows left out, and questions."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -10,42 +9,29 @@ from linreg_io.reading.grid import Integers, filled
 from linreg_io.reading.structure.roles import Role, Roles
 from linreg_io.reading.values.columns import Column
 from linreg_io.reading.values.dates import Dates
+from linreg_io.reading.values.numbers import Numbers
 from linreg_io.reading.wording import cells_at, with_lines
 from linreg_io.table import Question, ReadOptions
 
-_MOST_LEFT_OUT = 200
-_MOST_COLUMN_NOTES = 40
+_MOST_LEFT_OUT, _MOST_COLUMN_NOTES = 200, 40
 
 
-def questions_about(columns: Sequence[Column], lines: Integers) -> list[Question]:
+def questions_about(columns: Sequence[Column], lines: Integers) -> Iterator[Question]:
     """One question for all the numbers with two readings, and one for all such dates."""
-    asked = []
-    for dates in (False, True):
-        waiting = [
-            (c, c.undecided)
-            for c in columns
-            if c.undecided is not None and isinstance(c.reading, Dates) == dates
-        ]
+    for kind in (Numbers, Dates):
+        waiting = [c for c in columns if c.doubt is not None and isinstance(c.reading, kind)]
         if not waiting:
             continue
-        (first, where), names = waiting[0], tuple(c.name for c, _ in waiting)
-        cell = quote(first.cells[row := where.argmax()].as_py())
-        found = {"column": quote(first.name), "cell": cell, "line": lines[row]}
-        if dates:
-            text = say(
-                "{column} has {cell} on line {line}. Is the day or the month first?", **found
-            )
+        first, row, names = waiting[0], waiting[0].doubt or 0, tuple(c.name for c in waiting)
+        at = {"name": quote(first.name), "cell": quote(first.cells[row].as_py()), "n": lines[row]}
+        if kind is Dates:
+            text = say("{name} has {cell} on line {n}. Does the day or the month come first?", **at)
             orders = (say("Day first: 31/12/2024"), True), (say("Month first: 12/31/2024"), False)
-            asked.append(Question(text, "day_first", orders, names))
+            yield Question(text, "day_first", orders, names)
         else:
-            text = say(
-                "{column} has {cell} on line {line}. Its mark could be a decimal mark or a "
-                "thousands mark. Which decimal mark does the file use?",
-                **found,
-            )
+            text = say("{name} has {cell} on line {n}. Which decimal mark is meant?", **at)
             marks = (say("Decimal point: 1,234.5"), "."), (say("Decimal comma: 1.234,5"), ",")
-            asked.append(Question(text, "decimal", marks, names))
-    return asked
+            yield Question(text, "decimal", marks, names)
 
 
 def question_about_code(code: float, names: Sequence[str], options: ReadOptions) -> Question:
@@ -55,29 +41,29 @@ def question_about_code(code: float, names: Sequence[str], options: ReadOptions)
         code=code,
         columns=listing([quote(name) for name in names]),
     )
-    earlier = options.missing_codes or ()
-    choices = (
-        (say("It marks a missing value"), (*earlier, (code, True))),
-        (say("It is a real value"), (*earlier, (code, False))),
-    )
+    gap, real = ((*(options.missing_codes or ()), (code, answer)) for answer in (True, False))
+    choices = (say("It marks a missing value"), gap), (say("It is a real value"), real)
     return Question(text, "missing_codes", choices, tuple(names))
 
 
 def column_notes(columns: Sequence[Column], lines: Integers) -> list[str]:
-    notes = _shared_notes(columns)
-    for column in columns:
+    traits = sorted({trait for column in columns for trait in column.traits})
+    sharing = {t: listing([quote(c.name) for c in columns if t in c.traits]) for t in traits}
+    notes = [_sentences(names)[trait] for trait, names in sharing.items()]
+    for c in columns:
         if len(notes) >= _MOST_COLUMN_NOTES:
             return [*notes, say("Notes on further columns are not shown.")]
-        notes += _own_notes(column, lines)
+        name = quote(c.name)
+        notes += [c.stays_text] if c.stays_text else []
+        if c.lost is not None:
+            cells = cells_at(c.cells, lines, c.lost)
+            notes.append(
+                say("In {name}, these are taken as gaps: {cells}.", name=name, cells=cells)
+            )
+        if c.reading and c.cells.null_count:
+            sentence = say("{name} is not filled in everywhere.", name=name)
+            notes.append(with_lines(sentence, lines[~filled(c.cells)]))
     return notes
-
-
-def _shared_notes(columns: Sequence[Column]) -> list[str]:
-    sharing = defaultdict(list)
-    for column in columns:
-        for trait in sorted(column.traits):
-            sharing[trait].append(quote(column.name))
-    return [_sentences(listing(names))[trait] for trait, names in sharing.items()]
 
 
 def _sentences(names: str) -> dict[str, str]:
@@ -97,18 +83,6 @@ def _sentences(names: str) -> dict[str, str]:
         "short years": say("Two-digit years are read as 1969 to 2068 in {names}.", names=names),
         "zones": say("Times with a zone are changed to UTC in {names}.", names=names),
     }
-
-
-def _own_notes(column: Column, lines: Integers) -> Iterator[str]:
-    name = quote(column.name)
-    if column.stays_text:
-        yield column.stays_text
-    if column.lost is not None:
-        cells = cells_at(column.cells, lines, column.lost)
-        yield say("In {column}, these cells are taken as gaps: {cells}.", column=name, cells=cells)
-    if column.reading and column.cells.null_count:
-        sentence = say("{column} is not filled in everywhere.", column=name)
-        yield with_lines(sentence, lines[~filled(column.cells)])
 
 
 def rows_left_out(roles: Roles, lines: Integers) -> tuple[tuple[tuple[int, str], ...], list[str]]:

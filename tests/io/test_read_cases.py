@@ -12,7 +12,7 @@ from linreg_io import ReadOptions, TableError, read_table
 CASES = json.loads((Path(__file__).parent / "fixtures" / "tables.json").read_text("utf-8"))
 CAUSES = {
     "each record on two lines": "several lines",
-    "thousands in a semicolon file": "thousands mark",
+    "thousands in a semicolon file": "“1,200” on line 4",
     "ditto marks": "Line 3 opens a quotation mark",
     "decimal commas between commas": "numbers have commas",
     "one column of decimal commas, as data": "one number with a comma",

@@ -20,8 +20,9 @@ Span = tuple[int, int]
 
 def with_tabs(text: bytes, head: list[str]) -> bytes:
     rows = table_lines(head)
-    cell = _cell_pattern(rows, head)
-    width = _usual_count(cell, rows)
+    # One space parts cells, unless wider gaps give a more regular table ("New York  8.3").
+    cell = max((_WORD, _PHRASE), key=lambda cell: _fit(cell, rows, head)[0])
+    _, width = _fit(cell, rows, head)
     check_shape(0, width - SPARE_COLUMNS)
     check_lines(text.count(b"\n"))
     spans = _column_spans([row for row in rows if len(cell.findall(row)) == width], cell)
@@ -32,9 +33,8 @@ def with_tabs(text: bytes, head: list[str]) -> bytes:
         block = pa.array([text[start:stop].removesuffix(b"\n").decode()])
         lines = pc.split_pattern(block, "\n").flatten()
         trimmed = pc.ascii_trim_whitespace(lines)
-        if cell is _WORD:
-            cells = pc.ascii_split_whitespace(trimmed)
-        else:
+        cells = pc.ascii_split_whitespace(trimmed)
+        if cell is _PHRASE:
             cells = pc.split_pattern_regex(trimmed, r"[ \t]{2,}|\t")
         joined, odd = pc.binary_join(cells, "\t"), pc.not_equal(pc.list_value_length(cells), width)
         if start == 0 or b'"' in text[start:stop] or b"#" in text[start:stop]:
@@ -47,21 +47,13 @@ def with_tabs(text: bytes, head: list[str]) -> bytes:
     return b"\n".join(pieces)
 
 
-def _usual_count(cell: re.Pattern[str], rows: list[str]) -> int:
+def _fit(cell: re.Pattern[str], rows: list[str], head: list[str]) -> tuple[int, int]:
+    """How many lines have the table's width when `cell` finds their cells, and that width."""
     counts = Counter(len(cell.findall(row)) for row in rows)
     # Gaps shorten rows, so the longest count that is common wins over the most common.
     common = [n for n, times in counts.items() if times >= 2 and 4 * times >= len(rows)]
-    return max(common or counts, default=0)
-
-
-def _cell_pattern(rows: list[str], head: list[str]) -> re.Pattern[str]:
-    """One space parts cells, unless wider gaps give a more regular table ("New York  8.3")."""
-
-    def regular_lines(cell: re.Pattern[str]) -> int:
-        width = _usual_count(cell, rows)
-        return sum(len(cell.findall(line)) == width for line in head) if width > 1 else 0
-
-    return max((_WORD, _PHRASE), key=regular_lines)
+    width = max(common or counts)
+    return sum(len(cell.findall(line)) == width > 1 for line in head), width
 
 
 def _column_spans(rows: list[str], cell: re.Pattern[str]) -> list[Span]:
@@ -92,8 +84,7 @@ def _split_odd_line(line: str, width: int, spans: list[Span]) -> list[str]:
             return cells
     if not spans or (numbers > width):
         return words if 2 * numbers >= len(words) or len(words) == width - 1 else prose
-    placed = [""] * width
-    column = 0
+    placed, column = [""] * width, 0
     for word in _WORD.finditer(line):
         middle = sum(word.span())
         while column + 1 < width and middle > spans[column][1] + spans[column + 1][0]:

@@ -7,60 +7,59 @@ row, a line break inside quotes), so an odd line slows down only its own block.
 import csv
 import io
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice, zip_longest
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.csv as arrow_csv
-from numpy.typing import NDArray
+from pyarrow.csv import ConvertOptions, ParseOptions, ReadOptions, read_csv
 
 from linreg_io.messages import say
 from linreg_io.reading import limits
 from linreg_io.reading.formats.dialect import Dialect
-from linreg_io.reading.grid import Cells, Grid, Integers, stack, tidy
+from linreg_io.reading.grid import Cells, Grid, Integers, tidy
 from linreg_io.reading.wording import with_lines
 from linreg_io.table import TableError
 
-_BLOCK_BYTES = 512 * 1024
-_BLOCK_BYTES_PER_COLUMN = 16 * 1024
+_BLOCK_BYTES, _BYTES_PER_COLUMN = 512 * 1024, 4 * 1024
 
 
-@dataclass(frozen=True, eq=False)
-class _Block:
+class _Block(NamedTuple):
     columns: list[Cells]
-    widths: NDArray[np.int32]
+    widths: Integers
     heights: Integers
     """The lines that each row takes up."""
-    stop: int
 
 
 def split_delimited(text: bytes, dialect: Dialect) -> Grid:
     blocks: list[_Block] = []
-    start, line, rows, width, room = 0, 1, 0, 1, 0
-    while start < len(text):
-        stop = text.find(b"\n", start + max(_BLOCK_BYTES, _BLOCK_BYTES_PER_COLUMN * width)) + 1
-        stop = stop or len(text)
-        block = _regular_block(text[start:stop], stop, dialect)
-        if block is None:
+    stream, line, width, room = io.BytesIO(text), 1, 1, 0
+    while (start := stream.tell()) < len(text):
+        stop = text.find(b"\n", start + max(_BLOCK_BYTES, _BYTES_PER_COLUMN * width)) + 1 or len(
+            text
+        )
+        if block := _regular_block(text[start:stop], dialect):
+            stream.seek(stop)
+        else:
             room = room or _room(text)
-            block = _irregular_block(text, range(start, stop), line, dialect, room)
+            block = _irregular_block(stream, stop, line, dialect, room)
         blocks.append(block)
-        rows, width = rows + len(block.widths), int(block.widths[-1])
-        limits.check_lines(rows)
-        start, line = block.stop, line + int(block.heights.sum())
+        line, width = line + int(block.heights.sum()), int(block.widths[-1])
+        limits.check_lines(line)
     if not blocks:
         return Grid((), np.zeros(0, dtype=np.int64))
 
     heights = np.concatenate([block.heights for block in blocks])
     widths = np.concatenate([block.widths for block in blocks])
-    lines = np.cumsum(heights) - heights + 1
-    columns = stack([block.columns for block in blocks])
-    if widths.min() < len(columns):
-        columns = columns[: room or _room(text)]
+    lines, width = np.cumsum(heights) - heights + 1, max(len(block.columns) for block in blocks)
+    if widths.min() < width:
+        width = min(width, room or _room(text))
+    empty = pa.nulls(len(lines), pa.string())
+    padded = [b.columns + [empty[: len(b.widths)]] * (width - len(b.columns)) for b in blocks]
+    columns = tuple(pa.chunked_array([block[i] for block in padded]) for i in range(width))
     remarks = (
         (say("A cell in quotes runs over several lines."), heights > 1),
-        (say("Cells far beyond the end of the other rows are left out."), widths > len(columns)),
+        (say("Cells far beyond the end of the other rows are left out."), widths > width),
     )
     notes = tuple(with_lines(sentence, lines[at]) for sentence, at in remarks if at.any())
     return Grid(columns, lines, widths=widths, notes=notes)
@@ -73,7 +72,7 @@ def _room(text: bytes) -> int:
     return min(cells // lines + 1, limits.MAX_COLUMNS + limits.SPARE_COLUMNS)
 
 
-def _regular_block(text: bytes, stop: int, dialect: Dialect) -> _Block | None:
+def _regular_block(text: bytes, dialect: Dialect) -> _Block | None:
     separator, quote = dialect.separator.encode(), dialect.quote.encode()
     last_line = text[text.rfind(b"\n", 0, -1) + 1 :]
     if quote in text and (last_line.count(quote) % 2 or separator + b" " + quote in text):
@@ -81,80 +80,62 @@ def _regular_block(text: bytes, stop: int, dialect: Dialect) -> _Block | None:
     most = io.BytesIO(text).readline().count(separator) + 1
     if most > limits.MAX_COLUMNS + limits.SPARE_COLUMNS:
         return None
+    types = {f"f{i}": pa.string() for i in range(most)}
+    reading = ReadOptions(
+        use_threads=False, block_size=len(text) + 1, autogenerate_column_names=True
+    )
+    parsing = ParseOptions(delimiter=dialect.separator, quote_char=dialect.quote)
+    parsing.escape_char, parsing.ignore_empty_lines = dialect.escape or False, False
+    cells = ConvertOptions(column_types=types, null_values=[""], strings_can_be_null=True)
+    cells.check_utf8 = False
     try:
-        table = arrow_csv.read_csv(
-            pa.BufferReader(text),
-            arrow_csv.ReadOptions(
-                use_threads=False, block_size=len(text) + 1, autogenerate_column_names=True
-            ),
-            arrow_csv.ParseOptions(
-                delimiter=dialect.separator,
-                quote_char=dialect.quote,
-                escape_char=dialect.escape or False,
-                ignore_empty_lines=False,
-            ),
-            arrow_csv.ConvertOptions(
-                column_types={f"f{i}": pa.string() for i in range(most)},
-                check_utf8=False,
-                null_values=[""],
-                strings_can_be_null=True,
-            ),
-        )
+        table = read_csv(pa.BufferReader(text), reading, parsing, cells)
     except pa.ArrowInvalid:
         return None
-    rows = table.num_rows
-    if table.num_columns > most:
-        return None
-    if (quote in text or dialect.escape) and rows != text.count(b"\n", 0, -1) + 1:
+    rows, quoted = table.num_rows, quote in text or dialect.escape
+    if table.num_columns > most or (quoted and rows != text.count(b"\n", 0, -1) + 1):
         return None
     columns = [column.chunk(0) for column in table.combine_chunks().columns]
     if b" " in text or not text.isascii() or (separator != b"\t" and b"\t" in text):
         columns = [tidy(column) for column in columns]
-    return _Block(columns, np.full(rows, len(columns), np.int32), np.ones(rows, np.int64), stop)
+    return _Block(columns, np.broadcast_to(len(columns), rows), np.broadcast_to(1, rows))
 
 
-def _irregular_block(text: bytes, span: range, line: int, dialect: Dialect, room: int) -> _Block:
-    """Reads past the end of the span where a quoted cell does."""
-    stream = io.BytesIO(text)
-    stream.seek(span.start)
+def _irregular_block(file: io.BytesIO, stop: int, line: int, dialect: Dialect, room: int) -> _Block:
+    """Reads past `stop` where a quoted cell does."""
     spelled: list[str] = []
 
     def source() -> Iterator[str]:
-        for raw in stream:
+        for raw in file:
             if len(raw) > _BLOCK_BYTES:
                 limits.check_shape(0, raw.count(dialect.separator.encode()) // 10)
             spelled.append(raw.decode(errors="replace"))
             yield spelled[-1]
         raise csv.Error
 
+    sign, quote, escape = dialect
     reader = csv.reader(
-        source(),
-        delimiter=dialect.separator,
-        quotechar=dialect.quote,
-        escapechar=dialect.escape,
-        skipinitialspace=True,
+        source(), delimiter=sign, quotechar=quote, escapechar=escape, skipinitialspace=True
     )
-    rows: list[list[str]] = []
-    heights: list[int] = []
+    rows, heights = list[list[str]](), list[int]()
     try:
-        while stream.tell() < span.stop:
+        while file.tell() < stop:
             rows.append(next(reader))
-            if len(spelled) > 1 and _are_rows(spelled, dialect.separator, rows[-2:]):
+            if (len(spelled) > 1 or sign in rows[-1]) and _are_rows(spelled, sign, rows[-2:]):
                 raise csv.Error
             heights.append(len(spelled))
             spelled.clear()
     except csv.Error as error:
         message = say(
-            "Line {line} opens a quotation mark that swallows the rows below it, or holds a very "
+            "Line {line} opens a quotation mark that swallows other cells or rows, or holds a very "
             "long text. Remove the mark or the text, and try again.",
             line=line + sum(heights),
         )
         raise TableError(message) from error
-    widths = np.array([len(row) for row in rows], np.int32)
+    widths = np.array([len(row) for row in rows])
     limits.check_shape(0, int(np.median(widths)) - limits.SPARE_COLUMNS)
     columns = [tidy(pa.array(cells, pa.string())) for cells in islice(zip_longest(*rows), room)]
-    empty = [pa.nulls(len(rows), pa.string())]
-    return _Block(columns or empty, widths, np.array(heights), stream.tell())
+    return _Block(columns, widths, np.array(heights))
 
 
 def _are_rows(lines: list[str], separator: str, neighbours: list[list[str]]) -> bool:

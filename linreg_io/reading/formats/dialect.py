@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from linreg_io.messages import quote, say
 from linreg_io.reading import spelling
@@ -18,8 +18,7 @@ _SAMPLE_LINES = 30
 _SAMPLE_CHARACTERS = 400
 
 
-@dataclass(frozen=True)
-class Dialect:
+class Dialect(NamedTuple):
     separator: str
     """A space stands for any run of white space."""
     quote: str = '"'
@@ -33,7 +32,7 @@ def find_dialect(head: list[str], options: ReadOptions) -> Dialect:
         return Dialect(ONE_COLUMN)
     rows = [_QUOTED.sub("0", row)[:_SAMPLE_CHARACTERS] for row in table_lines(head)]
     signs = [s for s in _SIGNS if s == " " or 2 * sum(s in row for row in rows) >= len(rows)]
-    if _tabs_are_padding([head[0], *rows]):
+    if _tabs_are_padding([line for line in (head[0], *rows) if "\t" in line]):
         signs = [sign for sign in signs if sign != "\t"]
     merits = {sign: _merit(sign, rows, head) for sign in signs}
     sign = max(signs, key=merits.__getitem__)
@@ -77,7 +76,9 @@ def _merit(sign: str, rows: list[str], head: list[str]) -> tuple[bool, bool, int
     width = Counter(map(len, table)).most_common(1)[0][0]
     others = [cell for row in table for cell in row if not is_value(cell)]
     pieces = (re.split(f"[{_SIGNS}]+", cell.strip(_SIGNS)) for cell in others)
-    clumps = sum(2 * sum(map(is_value, parts)) > len(parts) for parts in pieces)
+    flags = (list(map(is_value, parts)) for parts in pieces)
+    clumps = sum(2 * sum(each) > len(each) or (each[0] and each[-1]) for each in flags)
+    clumps = round(clumps / len(rows))  # a footnote has no say
     lines = (cells_of(line[:_SAMPLE_CHARACTERS], sign) for line in head)
     named = any(len(row) == width > 1 and not any(c[:1].isdigit() for c in row) for row in lines)
     # Any title has commas and spaces, so for those the names only break a tie.

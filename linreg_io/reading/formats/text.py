@@ -42,7 +42,7 @@ def split_text(text: bytes, options: ReadOptions) -> Grid:
         head = _head(text, None)
         notes.append(say("Each row runs over several lines, which are joined."))
     if sign == " ":
-        text, dialect = with_tabs(text, head), replace(dialect, separator="\t")
+        text, dialect = with_tabs(text, head), dialect._replace(separator="\t")
     grid = split_delimited(text, dialect)
     lines = grid.lines if starts is None else starts[grid.lines - 1]
     separator = " " if sign == ONE_COLUMN else sign

@@ -16,17 +16,18 @@ def record_widths(head: list[str], sign: str, wrapped: bool | None) -> list[int]
     """The widths of the lines that make one record, or nothing where each line is a record."""
     rows = [i for i, line in enumerate(head) if _is_numbers(line, sign)]
     widths = [_width(head[i], sign) for i in rows]
+    names = _width(head[rows[0] - 1], sign) if rows and rows[0] else 0
     for size in range(2, min(6, len(widths) // 2) + 1):
         record = widths[:size]
-        if record[0] > record[-1] and widths[size:] == widths[:-size]:
+        uneven, named = record[0] > record[-1], names == sum(record)
+        if (uneven or (named and sign != " ")) and widths[size:] == widths[:-size]:
             break
     else:
         return []
-    names = _width(head[rows[0] - 1], sign) if rows[0] else 0
     if wrapped is None and names != record[0]:
-        wrapped = names == sum(record) or len(widths) >= _BEYOND_CHANCE * size
+        wrapped = uneven and (named or len(widths) >= _BEYOND_CHANCE * size)
         if not wrapped:
-            text = say("Long and short lines take turns. Does each row run over several lines?")
+            text = say("Some lines are too short for a row. Does each row run over several lines?")
             raise doubt(text, "wrapped", say("Join the lines"), say("Each line is a row"))
     return record if wrapped else []
 

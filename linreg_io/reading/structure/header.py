@@ -3,33 +3,23 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
 
 from linreg_io.messages import say
-from linreg_io.reading.grid import Grid
-from linreg_io.reading.spelling import (
-    LINKING_WORD,
-    SCALE,
-    UNIT,
-    VALUES,
-    Kind,
-    is_a,
-    is_plain,
-    kind_of,
-)
+from linreg_io.reading.grid import Grid, Row
+from linreg_io.reading.spelling import LINKING_WORD, SCALE, UNIT, VALUES, Kind, is_a, kind_of
 from linreg_io.table import ReadOptions, TableError
 
-Row = tuple[str, ...]
-
-_HEAD_ROWS = 300
-_HEAD_CELLS = 30_000
+_HEAD_ROWS, _HEAD_CELLS = 300, 12_000
 _MOST_DETAIL_ROWS = 20
+_YEAR = r"(?:19|20)[0-9]{2}"
 _UNIT_CELL = rf"\(.*\)|\[.*\]|(?:in )?(?:{UNIT}|{SCALE})|[-–]|units?|[ymd]+(?:[-/.][ymd]+)+"
-_SENTENCE = rf".*, (?:{LINKING_WORD}) .*|.* (?:{LINKING_WORD}) .*[^\W\d]{{3}}[.:!]"
+_SENTENCE = rf"(?:.*,|# .*) (?:{LINKING_WORD}) .*|.* (?:{LINKING_WORD}) .*[^\W\d]{{3}}[.:!]"
+# "1st year" and "2019 sales" are names, although they start like "12 kg".
+_NAME_WITH_DIGITS = re.compile(rf"(?i)\d+(?:st|nd|rd|th)\b|{_YEAR}[ _](?!(?:{UNIT})$)[a-z]{{4}}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,8 +31,8 @@ class Header:
     """As the file gives them: some may be empty or repeated."""
     value_columns: tuple[int, ...]
     """The columns that seem to hold numbers or dates."""
-    units: Mapping[int, str]
-    units_row: int | None = None
+    units: dict[int, str] = field(default_factory=dict)
+    """From a row of units below the names."""
 
 
 def find_header(grid: Grid, options: ReadOptions) -> Header:
@@ -50,40 +40,32 @@ def find_header(grid: Grid, options: ReadOptions) -> Header:
     line = options.header_row
     tops = (grid.columns[i].is_valid().index(True).as_py() for i in grid.used)
     start = _row_at(grid, line) if line else min(tops)
-    size = max(12, min(_HEAD_ROWS, _HEAD_CELLS // len(grid.columns)))
-    rows = grid.rows(start, start + size)
+    rows = grid.rows(start, start + min(_HEAD_ROWS, _HEAD_CELLS // len(grid.columns)))
     kinds = [[kind_of(cell) for cell in row] for row in rows]
     profile = _profile(kinds[1:] if line else kinds)
     with_values = sum(any(kind in VALUES for kind in row) for row in kinds)
     if not options.needs_line and 3 * with_values < sum(map(any, rows)):
         profile = {}
 
+    named, first = (None, 0) if line == 0 else (0, 1)
     if line is None and profile:
         named, first = _locate(rows, kinds, profile)
-    else:
-        named, first = (None, 0) if line == 0 else (0, 1)
     if named is None:
-        return Header(None, start + first, ("",) * len(grid.columns), tuple(profile), {})
-
-    names = _names(rows, named, automatic=line is None)
-    below = named + 1
-    if profile and below < len(rows) and _is_units_row(rows[below]):
-        units = {i: u.strip("()[]") for i, u in enumerate(rows[below]) if u.strip("-–")}
-        return Header(start + named, start + below + 1, names, tuple(profile), units, start + below)
-    return Header(start + named, start + below, names, tuple(profile), {})
+        return Header(None, start + first, ("",) * len(grid.columns), tuple(profile))
+    units = {}
+    if profile and named + 1 < len(rows) and _is_units_row(rows[named + 1]):
+        units = {i: u.strip("()[]") for i, u in enumerate(rows[named + 1]) if u.strip("-–")}
+    row = start + named
+    return Header(row, row + 1 + bool(units), _names(rows, named), tuple(profile), units)
 
 
-def unique_names(names: Sequence[str]) -> list[str]:
+def unique_names(names: list[str]) -> list[str]:
     """Repeats are numbered from 2, and never take a name that another column has."""
-    taken, seen, result = set(names), Counter[str](), []
+    taken, result = set(names), list[str]()
     for name in names:
-        seen[name] += 1
-        if seen[name] == 1:
-            result.append(name)
-            continue
-        while f"{name} ({seen[name]})" in taken:
-            seen[name] += 1
-        result.append(f"{name} ({seen[name]})")
+        numbered = (f"{name} ({n})" for n in range(2, len(names) + 2))
+        result.append(next(n for n in numbered if n not in taken) if name in result else name)
+        taken.add(result[-1])
     return result
 
 
@@ -109,22 +91,28 @@ def _profile(kinds: list[list[Kind]]) -> dict[int, Kind]:
     common = [shape for shape in votes if votes[shape] > 1 and len(shape) > 1] or votes
     usual = max(common, key=lambda shape: (votes[shape] * len(shape) ** 2, len(shape)))
     alike = [row for row, s in zip(kinds, shapes, strict=True) if 2 * len(s & usual) >= len(usual)]
-    profile = {}
+    top = alike.index(kinds[shapes.index(usual)])
+    profile, labels = dict[int, Kind](), dict[int, Kind]()
     for column, cells in enumerate(zip(*alike, strict=True)):
         kind = max(VALUES, key=cells.count)
-        if column in usual or cells.count(kind) > max(cells.count(Kind.TEXT), len(cells) // 2):
-            profile[column] = kind
-    return profile
+        # Among labels, "5 Main St" only looks like a number.
+        mixed = Kind.TEXT in cells[top:] and cells.count(Kind.TEXT) > max(1, len(cells) // 4)
+        if column in usual or 2 * cells.count(kind) > len(cells):
+            (labels if mixed else profile)[column] = kind
+    return profile or labels
 
 
 def _locate(
-    rows: list[Row], kinds: list[list[Kind]], profile: Mapping[int, Kind]
+    rows: list[Row], kinds: list[list[Kind]], profile: dict[int, Kind]
 ) -> tuple[int | None, int]:
     """The row of names, and the first row of data where there is none."""
     width = len(profile)
     values = [sum(row[c] is kind for c, kind in profile.items()) for row in kinds]
     words = [
-        sum(_is_word(cells[c], row[c], kind) for c, kind in profile.items())
+        sum(
+            row[c] not in (kind, Kind.EMPTY, Kind.GAP) or bool(_NAME_WITH_DIGITS.match(cells[c]))
+            for c, kind in profile.items()
+        )
         for cells, row in zip(rows, kinds, strict=True)
     ]
     sound = [i for i in range(len(rows)) if 2 * values[i] > width and not words[i]]
@@ -138,64 +126,47 @@ def _locate(
     if _numbers_are_names(rows[anchor], rows[anchor + 1 :], profile):
         return anchor, anchor + 1
 
-    def could_name(i: int) -> bool:
-        named = sum(bool(rows[i][c]) for c in profile)
-        lone_title = named == 1 and bool(rows[i][0]) and 0 in profile
-        if (lone_title and width > 1) or _is_sentence(rows[i]):
-            return False
-        return words[i] > 0 and 2 * named >= width
-
-    above = [i for i in reversed(range(anchor + 1)) if could_name(i)]
+    above = [i for i in range(anchor, -1, -1) if words[i] and not _is_title(rows, i, profile)]
     comments = {i for i in range(anchor + 1) if re.match(r"(?:#|//|%) ", rows[i][0])}
     plain = [i for i in above if i not in comments]
     # A comment holds the names, as NumPy writes them, unless it follows a row of names.
     if not plain or not comments.issuperset(range(plain[0] + 1, above[0] + 1)):
         plain = above
-    # Names are mostly words. Failing that, "size,2020" on top is names and not a bad row.
-    wordy = [i for i in plain if words[i] > values[i]]
+    # Names are mostly words or years. Failing that, "dose,10,20" on top is names and no bad row.
+    years = {i: sum(is_a(_YEAR, rows[i][c]) for c in profile) for i in plain}
+    wordy = [i for i in plain if words[i] > values[i] or years[i] == values[i]]
     if not wordy:
         first = anchor
-        while first > 0 and values[first - 1] + kinds[first - 1].count(Kind.GAP) >= max(
-            words[first - 1], 1
+        while first and values[first - 1] + (Kind.GAP in kinds[first - 1]) >= (
+            words[first - 1] or 1
         ):
             first -= 1
-        return next((i for i in reversed(plain) if i >= first), None), first
+        named = (
+            i for i in reversed(plain) if not re.search(r"[a-z] [\d.]+[.,]\d", "|".join(rows[i]))
+        )
+        return next((i for i in named if i >= first), None), first
 
     nearest = wordy[0]
-    for i in range(nearest + 1, anchor):
-        if (
-            i in plain
-            and values[i]
-            and all(_is_year(rows[i][c]) for c in profile if kinds[i][c] is profile[c])
-        ):
-            return i, anchor
-    used = [c for c, cells in enumerate(zip(*rows[anchor:], strict=True)) if any(cells)]
-    block = [i for i in wordy if i >= nearest - 2 and words[i] > 0]
+    block = [i for i in wordy if i >= nearest - 2 * (words[nearest] > values[nearest])]
     if nearest - 1 in block and _is_units_row(rows[nearest]):
         return nearest - 1, anchor
+    used = [c for c, cells in enumerate(zip(*rows[anchor:], strict=True)) if any(cells)]
     return max(block, key=lambda i: sum(kinds[i][c] is Kind.TEXT for c in used)), anchor
 
 
-def _is_word(cell: str, kind: Kind, expected: Kind) -> bool:
-    if kind is expected is Kind.NUMBER and not is_plain(cell):
-        # "1st year" and "2019 sales" are names, although they start like "12 kg".
-        return is_a(r"\d+(?:st|nd|rd|th)\b.*|(?:19|20)\d\d[ _][a-z]{4,}.*", cell) and not is_a(
-            rf"\d+ (?:{UNIT})", cell
-        )
-    return kind not in (expected, Kind.EMPTY, Kind.GAP)
+def _is_title(rows: list[Row], at: int, profile: dict[int, Kind]) -> bool:
+    """It leaves columns without a name, or is a sentence that was cut at its commas."""
+    row, apart = rows[at], not any(map(any, rows[at + 1 : at + 2]))
+    named = sum(bool(row[c]) for c in profile)
+    if 2 * named < len(profile) or (row[0] and 0 in profile and named == 1 < len(profile)):
+        return True
+    goes_on = " " in row[0] and all(cell[0].islower() and " " in cell for cell in row[1:] if cell)
+    apart &= row[0][:1].isupper() and any(row[1:])
+    sentence = is_a(_SENTENCE, ", ".join(filter(None, row))[:500])
+    return (goes_on and (apart or sentence)) or (apart and any(c.endswith(",") for c in row))
 
 
-def _is_sentence(row: Row) -> bool:
-    """Cut at its commas, the pieces of a sentence go on in lower case, as names seldom do."""
-    goes_on = all(cell[0].islower() and " " in cell for cell in row[1:] if cell)
-    return goes_on and " " in row[0] and is_a(_SENTENCE, ", ".join(filter(None, row))[:500])
-
-
-def _is_year(cell: str) -> bool:
-    return is_a(r"(?:19|20)[0-9]{2}", cell)
-
-
-def _numbers_are_names(row: Row, below: list[Row], profile: Mapping[int, Kind]) -> bool:
+def _numbers_are_names(row: Row, below: list[Row], profile: dict[int, Kind]) -> bool:
     """Years as names, or the 0, 1, 2 that pandas writes for columns without names."""
     columns = [c for c in profile if row[c]]
     below = [other for other in below[:20] if any(other)]
@@ -204,11 +175,11 @@ def _numbers_are_names(row: Row, below: list[Row], profile: Mapping[int, Kind]) 
     if [row[c] for c in columns] == [str(i) for i in range(len(columns))]:
         fractions = all("." in other[c] for other in below for c in columns)
         return (not row[0] and below[0][0] == "0") or (len(columns) > 2 and fractions)
-    if not all(_is_year(row[c]) for c in columns):
+    if not all(is_a(_YEAR, row[c]) for c in columns):
         return False
     steps = [int(row[b]) - int(row[a]) for a, b in pairwise(columns)]
     in_order = all(0 < step <= 10 for step in steps) or all(-10 <= step < 0 for step in steps)
-    alike = any(2 * sum(_is_year(other[c]) for other in below) > len(below) for c in columns)
+    alike = any(2 * sum(is_a(_YEAR, other[c]) for other in below) > len(below) for c in columns)
     return in_order and not alike
 
 
@@ -217,12 +188,12 @@ def _is_units_row(row: Row) -> bool:
     if any(kind_of(cell) in VALUES and not is_a(r"\(\D.*|1/.*", cell) for cell in cells):
         return False
     units = sum(is_a(_UNIT_CELL, cell) for cell in cells)
-    return 2 * units > len(cells) or (units > 0 and 2 * units == len(cells))
+    return 2 * units >= len(cells) > 0
 
 
-def _names(rows: list[Row], row: int, automatic: bool) -> Row:
+def _names(rows: list[Row], row: int) -> Row:
     names = list(rows[row])
-    if automatic and row > 0 and sum(map(bool, rows[row - 1])) > 1:
+    if row > 0 and sum(map(bool, rows[row - 1])) > 1:
         # A name merged over two header rows stands in the upper one.
         names = [name or upper for name, upper in zip(names, rows[row - 1], strict=True)]
     names[0] = re.sub(r"^(?:#|//) +(?!of )", "", names[0])

@@ -15,16 +15,8 @@ Roles = NDArray[np.int8]
 
 
 class Role(IntEnum):
-    DATA = 0
-    HEADER = 1
-    ABOVE = 2
-    UNITS = 3
-    EMPTY = 4
-    TEXT = 5
-    REPEATED_HEADER = 6
-    TOTALS = 7
-    TOO_LONG = 8
-    OTHER_TABLE = 9
+    DATA, HEADER = 0, 1
+    ABOVE, UNITS, EMPTY, TEXT, REPEATED_HEADER, TOTALS, TOO_LONG, OTHER_TABLE = range(2, 10)
 
 
 def find_roles(grid: Grid, header: Header) -> Roles:
@@ -33,9 +25,9 @@ def find_roles(grid: Grid, header: Header) -> Roles:
         roles[odd] = _roles_of(grid, header, odd)
     for row, cells in enumerate(grid.rows(0, header.first_data_row)):
         roles[row] = Role.ABOVE if any(cells) else Role.EMPTY
-    for at, role in ((header.row, Role.HEADER), (header.units_row, Role.UNITS)):
-        if at is not None:
-            roles[at] = role
+    if header.row is not None:
+        roles[header.row : header.first_data_row] = Role.UNITS
+        roles[header.row] = Role.HEADER
     return roles
 
 
@@ -46,7 +38,8 @@ def _rows_to_look_at(grid: Grid, header: Header) -> Mask:
     unsigned = pc.ascii_ltrim(grid.columns[lead], "-+.$")
     odd = ~mask(pc.and_(pc.greater_equal(unsigned, "0"), pc.less(unsigned, ":")))
     if first != lead:
-        odd |= mask(pc.starts_with(grid.columns[first], "#"))
+        labels = grid.columns[first]
+        odd |= mask(pc.or_(pc.starts_with(labels, "#"), pc.ends_with(labels, ":")))
     if header.names[lead][:1].isdigit():
         odd |= mask(pc.equal(grid.columns[lead], header.names[lead]))
     odd[: header.first_data_row] = False
@@ -71,8 +64,11 @@ def _roles_of(grid: Grid, header: Header, odd: Mask) -> Roles:
 
     first = grid.used[0]
     lead = grid.columns[first].filter(wanted)
-    # In a column of labels, "#1" is a label.
-    comment = matches(lead, r"(?s)(?:#|//|% \D).*|.*\pL:" if first in numeric else r"(?s)(#|//) .*")
+    # Among labels, "#1" is a label. Among numbers, it starts a comment, as a phrase may.
+    comment = matches(lead, r"(?s)(?:#|//) .*|(?:note|source)s?:")
+    if first in numeric:
+        comment |= matches(lead, r"(?s)(?:#|//|% \D).*|.*\pL:")
+        comment |= matches(lead, r"\pL+ \pL.*") & (grid.separator == " ")
     comment |= matches(lead, r"(?s)(?:#|//|```).*") & (used == 1)
     comment &= ~matches(lead, GAP + r"|#[0-9]+" * (header.names[first] == "#"))
     named = sum(map(bool, header.names))

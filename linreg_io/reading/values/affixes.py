@@ -2,23 +2,18 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 
 from linreg_io.reading.spelling import CURRENCY, SCALE, is_a
 
 _MINUS = "-−–—"
+_PREFIX = f"|{CURRENCY}|%"
+_SUFFIX = rf"|{CURRENCY}|(?!(?:st|nd|rd|th|[ap]m)$)(?:[%‰°℃℉㎡]|[^\W\d_])[\w /.°·^$€]*"
 _SIGNED = re.compile(rf"([{_MINUS}+(]?)\s*(.*?)\s*([{_MINUS}+(]?)", re.DOTALL)
 _CLOSED = re.compile(rf"([{_MINUS})]?)\s*(.*?)\s*([{_MINUS})]?)", re.DOTALL)
 
 
-@dataclass(frozen=True)
-class Affix:
-    sign: int
-    unit: str
-
-
-def read_affix(before: str, after: str) -> Affix | None:
-    """None where the text changes the meaning, as in "<5", "about 5" and "5+"."""
+def read_affix(before: str, after: str) -> tuple[int, str] | None:
+    """The sign and the unit. None where the text changes the meaning: "<5", "about 5", "5+"."""
     # Spreadsheets guard text with a leading apostrophe, or as ="12".
     if before in ("'", '="') or before.startswith(("'-", '="-')):
         before, after = before.lstrip("'=\""), after.removesuffix('"')
@@ -27,15 +22,9 @@ def read_affix(before: str, after: str) -> Affix | None:
         return None
     prefix, suffix = opening[2], closing[2]
     signs = re.sub(f"[{_MINUS}]", "-", opening[1] + opening[3] + closing[1] + closing[3])
-    if signs not in ("", "+", "-", "()"):
+    if signs not in ("", "+", "-", "()") or not (is_a(_PREFIX, prefix) and is_a(_SUFFIX, suffix)):
         return None
-    if prefix and not is_a(f"{CURRENCY}|%", prefix):
-        return None
-    if suffix and not is_a(rf"{CURRENCY}|(?:[%‰°℃℉㎡]|[^\W\d_])[\w /.°·^$€]*", suffix):
-        return None
-    if is_a("st|nd|rd|th|[ap]m", suffix):
-        return None
-    return Affix(-1 if signs in ("-", "()") else 1, f"{prefix} {suffix}".strip())
+    return -1 if signs in ("-", "()") else 1, f"{prefix} {suffix}".strip()
 
 
 def column_unit(units: Counter[str]) -> tuple[str, set[str]]:

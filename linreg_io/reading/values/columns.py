@@ -1,8 +1,8 @@
 """Each column as numbers, dates or text, with notes on how it was read."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence, Set
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow as pa
@@ -32,11 +32,8 @@ class Column:
     lost: Mask | None = None
     """The cells that are not empty but became gaps."""
     stays_text: str = ""
-    unit: str = ""
-    undecided: Mask | None = None
-    """The cells with two readings that only the user can settle."""
-    choice: str | bool | None = None
-    """The decimal mark or the day order that was used."""
+    doubt: int | None = None
+    """The first row with two readings that only the user can settle."""
     traits: set[str] = field(default_factory=set)
     """What other columns may share, so that one note can name them all."""
 
@@ -81,42 +78,48 @@ def _text_column(name: str, cells: Cells, reason: str = "") -> Column:
     return Column(name, cells, lost=lost if lost.any() else None, stays_text=reason)
 
 
-def settle(columns: Sequence[Column], separator: str, options: ReadOptions) -> None:
-    """Choose a reading for the cells that have two."""
+def settle(columns: Sequence[Column], separator: str, options: ReadOptions) -> ReadOptions:
+    """Choose a reading for the cells that have two. The result adds what all columns agree on."""
     numbers = [c.reading for c in columns if isinstance(c.reading, Numbers)]
-    orders = {order for c in columns if isinstance(c.reading, Dates) for order in c.reading.orders}
+    proven = {order for c in columns if isinstance(c.reading, Dates) for order in c.reading.orders}
+    marks, orders = set[str | None](), set[bool | None]()
     for column in columns:
         if isinstance(column.reading, Numbers):
-            _settle_numbers(column, column.reading, numbers, separator, options.decimal)
+            marks |= _settle_numbers(column, column.reading, numbers, separator, options.decimal)
         elif isinstance(column.reading, Dates):
-            _settle_dates(column, column.reading, orders, options.day_first)
+            orders |= _settle_dates(column, column.reading, proven, options.day_first)
+    if options.day_first is None and len(orders) == 1:
+        options = replace(options, day_first=orders.pop())
+    return replace(options, decimal=options.decimal or (marks.pop() if len(marks) == 1 else None))
 
 
 def _settle_numbers(
     column: Column, numbers: Numbers, file: list[Numbers], separator: str, chosen: str | None
-) -> None:
+) -> Set[str | None]:
+    """The decimal marks that were used, or None among them while a question is open."""
     marks, groups, written = set(numbers.marks), set(numbers.groups), set(numbers.open_cells)
     if written and not (written == marks and len(marks) == 1):
         mark, sure = (chosen, True) if chosen else decimal_mark.settle(numbers, file, separator)
         numbers.values = decimal_mark.apply(numbers, mark)
         if not sure:
-            column.undecided = np.logical_or.reduce(list(numbers.open_cells.values()))
-            return
+            column.doubt = min(int(cells.argmax()) for cells in numbers.open_cells.values())
+            return {None}
         marks, groups = marks | {mark}, groups | written - {mark}
     column.traits |= {f"decimal {mark}" for mark in marks if "," in {*marks, chosen}}
     column.traits |= {f"thousands {mark}" for mark in groups}
-    column.traits |= {"units"} if numbers.unit else set()
-    column.choice = min(marks) if len(marks) == 1 else None
+    return marks
 
 
-def _settle_dates(column: Column, dates: Dates, orders: set[bool], chosen: bool | None) -> None:
+def _settle_dates(
+    column: Column, dates: Dates, orders: set[bool], chosen: bool | None
+) -> Set[bool | None]:
     proven = dates.orders or orders or ({True} if dates.dotted else set())
     day_first = chosen if chosen is not None or len(proven) != 1 else min(proven)
     undecided = (dates.values != dates.month_first) & ~np.isnat(dates.values)
     if day_first is None and undecided.any():
-        column.undecided = undecided
-        return
+        column.doubt = int(undecided.argmax())
+        return {None}
     used = dates.orders | ({bool(day_first)} if undecided.any() else set())
     dates.values = dates.values if day_first else dates.month_first
     column.traits |= {"day first" if first else "month first" for first in used} or {"dates"}
-    column.choice = min(used) if len(used) == 1 else None
+    return used

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from itertools import takewhile
 
 import numpy as np
 
@@ -14,37 +15,29 @@ _CODE = r"-?99+\.(?:0|9+)|-[1-9]00+\.0"
 def find_codes(columns: Mapping[str, Floats]) -> dict[float, list[str]]:
     """Each code, with the columns in which it lies apart from the other values.
 
-    A code is repeated, and far from all else in at least one column. -999 need not be repeated.
+    A code is repeated, and far from all else in at least one column. -999 need only lie apart.
     """
     apart, far, times = defaultdict(list), set(), Counter[float]()
     for name, values in columns.items():
         if not (_is_code(np.fmin.reduce(values)) or _is_code(np.fmax.reduce(values))):
             continue
-        distinct, codes = np.unique(values[~np.isnan(values)]), []
-        while len(distinct) and distinct[0] < 0 and _is_code(distinct[0]):
-            codes.append(float(distinct[0]))
-            distinct = distinct[1:]
-        while len(distinct) and _is_code(distinct[-1]):
-            codes.append(float(distinct[-1]))
-            distinct = distinct[:-1]
-        for code in codes:
-            gap = np.abs(distinct - code).min(initial=np.inf)
-            if gap > abs(code) / 2 and (code < 0 or not len(distinct) or _is_far(code, distinct)):
+        distinct = np.unique(values[~np.isnan(values)]).tolist()
+        low = list(takewhile(lambda value: value < 0 and _is_code(value), distinct))
+        high = list(takewhile(_is_code, reversed(distinct[len(low) :])))
+        others = distinct[len(low) : len(distinct) - len(high)]
+        span = others[-1] - others[0] if others else 0
+        step = span / (len(others) - 1) if span else np.inf
+        for code in low + high:
+            gap = min(abs(code - others[0]), abs(code - others[-1])) if others else np.inf
+            # A high code could be a price, so it must be further away.
+            is_far = gap > (3 * step if code < 0 else max(10 * step, 2 * span))
+            if gap > abs(code) / 2 and (is_far or code < 0 or not others):
                 apart[code].append(name)
                 times[code] += int((values == code).sum())
-                if _is_far(code, distinct):
-                    far.add(code)
-    codes = [code for code in far if times[code] > 1 or str(code).startswith("-999")]
-    return {code: apart[code] for code in sorted(codes)}
+                far |= {code} if is_far else set()
+    sure = [c for c in apart if (c in far and times[c] > 1) or str(c).startswith("-999")]
+    return {code: apart[code] for code in sure}
 
 
 def _is_code(value: float) -> bool:
     return is_a(_CODE, str(float(value)))
-
-
-def _is_far(code: float, others: Floats) -> bool:
-    """Ten of their usual steps away. A high code could be a price, so it must be further."""
-    if len(others) < 2:
-        return False
-    gap, span = np.abs(others - code).min(), float(others[-1]) - float(others[0])
-    return bool(gap > 10 * (span / (len(others) - 1)) and (code < 0 or gap > 2 * span))

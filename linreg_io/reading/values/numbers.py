@@ -69,22 +69,23 @@ def read_formatted(shapes: list[Shape], size: int) -> Numbers:
         if parts and (fits := [m for m in ".," if is_a(spelled_with(m), parts["digits"])]):
             after = shape.example[slice(*parts.span("after"))]
             if affix := read_affix(parts["before"], after):
-                readable.append((shape, parts, fits, affix))
-                units[affix.unit] += len(shape.rows)
+                readable.append((shape, parts, fits, *affix))
+                units[affix[1]] += len(shape.rows)
     unit, accepted = column_unit(units)
 
     numbers, bare = Numbers(np.full(size, np.nan), unit=unit), np.zeros(size, dtype=bool)
-    for shape, parts, fits, affix in readable:
-        if affix.unit in accepted:
-            numbers.values[shape.rows] = affix.sign * _read_digits(shape, parts, fits, numbers)
-            bare[shape.rows] = not affix.unit
-            if affix.sign < 0 and "-" not in parts["before"]:
+    for shape, parts, fits, sign, own_unit in readable:
+        if own_unit in accepted:
+            numbers.values[shape.rows] = sign * _read_digits(shape, parts, fits, numbers)
+            bare[shape.rows] = not own_unit
+            if sign < 0 and "-" not in parts["before"]:
                 numbers.traits.add("odd signs")
             if parts["footnote"]:
                 numbers.traits.add("footnotes")
-        elif not affix.unit:
+        elif not own_unit:
             zero = _read_digits(shape, parts, fits, numbers) == 0
             numbers.values[shape.rows[zero]] = 0
+    numbers.traits |= {"units"} if unit else set()
     sizes = np.abs(numbers.values)
     if bare.any() and unit and not is_a(spelling.CURRENCY, unit) and not numbers.open_cells:
         # A bare 1.2 among 800 g and 950 g is in another unit.
