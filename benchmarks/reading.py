@@ -1,7 +1,8 @@
 """Time and peak memory of read_table beside pandas.read_csv: python -m benchmarks.reading
 
 Each reader gets a fresh process for each file. Memory is the peak that the first read adds to a
-process that already holds the file's bytes. Time is the best of three reads.
+process that already holds the file's bytes. Time is the best of five reads, by the clock and as
+processor time over all threads.
 """
 
 import argparse
@@ -48,6 +49,7 @@ def cases(rows: int) -> Iterator[Case]:
 
     wide = pd.DataFrame(random.normal(size=(max(rows // 200, 2), 1_000))).add_prefix("c")
     yield "1,000 columns", wide.round(4).to_csv(index=False), {}
+    yield "1,000 names, 2 cells", ",".join(wide.columns) + "\n12.345,67.8" * 26_000, {}
 
 
 def added_peak(work: Callable[[], object]) -> int:
@@ -61,8 +63,8 @@ def added_peak(work: Callable[[], object]) -> int:
     return int(max(sizes) - sizes[0])
 
 
-def measure(path: Path, pandas_arguments: dict[str, Any] | None) -> tuple[float, float]:
-    """Seconds and megabytes, of pandas where its arguments are given and else of read_table."""
+def measure(path: Path, pandas_arguments: dict[str, Any] | None) -> tuple[float, float, float]:
+    """Seconds, processor seconds and megabytes: of pandas where its arguments are given."""
     data = path.read_bytes()
 
     def read() -> object:
@@ -71,12 +73,13 @@ def measure(path: Path, pandas_arguments: dict[str, Any] | None) -> tuple[float,
         return pd.read_csv(io.BytesIO(data), **pandas_arguments)
 
     peak = added_peak(read)
-    seconds = []
-    for _ in range(3):
-        start = time.perf_counter()
+    seconds, work = [], []
+    for _ in range(5):
+        start, worked = time.perf_counter(), time.process_time()
         read()
         seconds.append(time.perf_counter() - start)
-    return min(seconds), peak / 2**20
+        work.append(time.process_time() - worked)
+    return min(seconds), min(work), peak / 2**20
 
 
 def main() -> None:
@@ -84,7 +87,7 @@ def main() -> None:
     parser.add_argument("--rows", type=int, default=1_000_000)
     rows = parser.parse_args().rows
     print(
-        f"{'file':<24}{'MB':>5}{'ours s':>9}{'pandas s':>10}{'ratio':>7}"
+        f"{'file':<24}{'MB':>5}{'ours s':>9}{'pandas s':>10}{'ratio':>7}{'CPU ratio':>11}"
         f"{'ours MB':>9}{'pandas MB':>11}"
     )
     context = multiprocessing.get_context("spawn")
@@ -95,11 +98,11 @@ def main() -> None:
         path = Path(folder) / "table.csv"
         for name, text, arguments in cases(rows):
             size = path.write_bytes(text.encode()) / 2**20
-            ours, our_memory = pool.submit(measure, path, None).result()
-            theirs, their_memory = pool.submit(measure, path, arguments).result()
+            ours, our_work, our_memory = pool.submit(measure, path, None).result()
+            theirs, their_work, their_memory = pool.submit(measure, path, arguments).result()
             print(
-                f"{name:<24}{size:>5.0f}{ours:>9.2f}{theirs:>10.2f}{ours / theirs:>7.1f}"
-                f"{our_memory:>9.0f}{their_memory:>11.0f}",
+                f"{name:<24}{size:>5.1f}{ours:>9.2f}{theirs:>10.2f}{ours / theirs:>7.1f}"
+                f"{our_work / their_work:>11.1f}{our_memory:>9.0f}{their_memory:>11.0f}",
                 flush=True,
             )
 

@@ -41,7 +41,7 @@ def read_table(data: bytes | str, options: ReadOptions = _AUTOMATIC) -> Table:
 def _read_text(data: bytes | str, options: ReadOptions) -> Table:
     notes = []
     if isinstance(data, str):
-        encoding, text = None, data.encode(errors="replace")
+        encoding, text = None, decoding.composed(data)
         limits.check_bytes(len(text))
     else:
         encoding = options.encoding or decoding.encoding_of(data)

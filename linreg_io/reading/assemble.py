@@ -1,7 +1,6 @@
 """A grid of cells to a table."""
 
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
@@ -9,11 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from linreg_io.messages import listing, quote, say
 from linreg_io.reading import limits, report
-from linreg_io.reading.grid import Cells, Grid, Integers, Mask, blank_out, matches
+from linreg_io.reading.grid import Cells, Grid, Integers, Mask, blank_out
 from linreg_io.reading.structure.endings import mark_what_follows
 from linreg_io.reading.structure.header import Header, find_header, unique_names
 from linreg_io.reading.structure.long_rows import settle_long_rows
@@ -58,17 +56,16 @@ def table_from(grid: Grid, options: ReadOptions) -> Table:
         _check_usable(columns, waiting, questions)
     left_out, row_notes = report.rows_left_out(roles, grid.lines)
     index = pd.Index(lines, copy=False)
-    data = {c.name: _text(c.cells) if c.name in waiting else _values(c) for c in columns}
     lossy = [column for column in columns if column.lost is not None]
     return Table(
-        pd.DataFrame(data, index, copy=False),
+        pd.DataFrame({c.name: _values(c, waiting) for c in columns}, index, copy=False),
         (*notes, *row_notes, *report.column_notes(columns, lines)),
         left_out,
         questions,
         replace(understood, header_row=line),
         units={name: reading.unit for name, reading in _numbers(columns).items() if reading.unit},
         left_out_count=int(np.count_nonzero(roles > Role.HEADER)),
-        unreadable={c.name: pd.Series(_text(c.cells.filter(c.lost)), lines[c.lost]) for c in lossy},
+        unreadable={c.name: pd.Series(c.cells.filter(c.lost), lines[c.lost], "str") for c in lossy},
         stays_text={c.name: c.stays_text for c in columns if c.stays_text},
         likeliest={c.name: pd.Series(_values(c), index) for c in columns if c.name in waiting},
     )
@@ -103,8 +100,7 @@ def _select(columns: Sequence[Cells], keep: Mask) -> list[Cells]:
     """Slices share memory with the grid, so a few runs of rows are not copied."""
     edges = np.flatnonzero(np.diff(keep, prepend=False, append=False)).reshape(-1, 2).tolist()
     if len(edges) > 20:
-        wanted = pa.array(keep)
-        return [column.filter(wanted) for column in columns]
+        return [column.filter(keep) for column in columns]
     return [pa.chunked_array([c for a, b in edges for c in col[a:b].chunks]) for col in columns]
 
 
@@ -119,24 +115,21 @@ def _settle_codes(columns: Sequence[Column], options: ReadOptions) -> list[Quest
     for code, names in find_codes(numbers).items():
         if code not in answers:
             questions.append(report.question_about_code(code, names, options))
-        for column in columns:
-            if column.name in names and answers.get(code, True):
-                found = numbers[column.name] == code
-                numbers[column.name][found] = np.nan
-                if code in answers:
-                    column.lost = found if column.lost is None else column.lost | found
+        for column in (c for c in columns if c.name in names and answers.get(code, True)):
+            found = numbers[column.name] == code
+            numbers[column.name][found] = np.nan
+            if code in answers:
+                column.lost = found if column.lost is None else column.lost | found
     return questions
 
 
-def _check_usable(
-    columns: Sequence[Column], waiting: set[str], questions: tuple[Question, ...]
-) -> None:
+def _check_usable(columns: list[Column], waiting: set[str], asked: tuple[Question, ...]) -> None:
     found = [c for c in columns if c.reading and not np.isnan(c.reading.values).all()]
     usable = [c for c in found if c.name not in waiting]
     if len(usable) >= 2 and _numbers(usable):
         return
     if len(found) >= 2 and _numbers(found):
-        raise TableError(" ".join(question.text for question in questions), questions)
+        raise TableError(" ".join(question.text for question in asked), asked)
     message = say("No numbers were found. A line needs two columns of numbers, x and y.")
     if found:
         message = say(
@@ -148,15 +141,8 @@ def _check_usable(
     raise TableError(" ".join([message, *[c.stays_text for c in columns if c.stays_text][:2]]))
 
 
-def _values(column: Column) -> Any:
-    if column.reading:
+def _values(column: Column, waiting: Container[str] = ()) -> Any:
+    if column.reading and column.name not in waiting:
         return column.reading.values
-    return _text(column.cells if column.lost is None else blank_out(column.cells, column.lost))
-
-
-def _text(cells: Cells) -> Any:
-    # Composed, so that an é saved on a Mac equals one saved elsewhere.
-    if not pc.all(pc.string_is_ascii(cells)).as_py() and matches(cells, r"(?s).*\pM.*").any():
-        composed = [c and unicodedata.normalize("NFC", c) for c in cells.to_pylist()]
-        return pd.array(composed, dtype="str")
-    return pd.array(cells, dtype="str")
+    whole = column.lost is None or column.reading
+    return pd.array(column.cells if whole else blank_out(column.cells, column.lost), dtype="str")

@@ -7,14 +7,12 @@ MEGABYTE = 1024 * 1024
 MAX_BYTES = 50 * MEGABYTE
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 1_000
-MAX_CELLS = MAX_BYTES // 2
-"""What the largest file can fill: a digit and a separator for each cell."""
+FREE_CELLS = 500_000
+"""So many cells may be empty in any text file. More must be paid for with filled ones."""
 MAX_UNPACKED_BYTES = 200 * MEGABYTE
 MAX_SHEET_CELLS = 4_000_000
 MAX_SHEET_MEMORY = 500 * MEGABYTE
 MAX_SHEETS_TRIED = 20
-FREE_CELLS = 500_000
-"""So many cells may be empty in any file. More must be paid for with filled ones."""
 
 # Titles, empty rows and an empty margin are not part of the table, so the quick checks that
 # come before the table is found leave room for them.

@@ -5,7 +5,7 @@ syntax that both share. All are matched against a whole cell, in any letter case
 """
 
 import re
-from enum import Enum, auto
+from enum import Enum
 
 GAP = (
     r"[-–—−?.*_…]+|n\.?/?[ad]\.?|-?nan|nat|<na>|null|none|nil|missing|unknown|no data|\\n|н/д"
@@ -35,6 +35,11 @@ GROUP_SPACES = " '’\u00a0\u2009\u202f"
 DIGITS = rf"[.,]?[0-9](?:[0-9.,{GROUP_SPACES}]*[0-9])?\.?"
 EXPONENT = r"[ed][-+−]?[0-9]+"
 SUFFIX = r"(?:[^0-9.,][^0-9]{0,14}?(?:[23]\)?)?)?"
+_WHOLE = rf"[0-9]+|[1-9][0-9]{{0,2}}(?:[{GROUP_SPACES}][0-9]{{3}})+"
+SPELLED_WITH = {  # by decimal mark; the pairs of digits are lakhs and crores
+    ".": rf"(?:{_WHOLE}|[1-9](?:\d\d?)?(?:,\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}})(?:\.\d*)?|\.\d+",
+    ",": rf"(?:{_WHOLE}|[1-9](?:\d\d?)?(?:\.\d{{3}})+)(?:,\d*)?|,\d+",
+}
 _PREFIX = rf"[-+−–—－(='\"\s\xa0]*(?:(?:{CURRENCY}|%)[-+−–(\s\xa0]*)?"
 
 MONTHS = (
@@ -92,15 +97,7 @@ _NUMBER = re.compile(
 )
 _LONGEST_VALUE = 80
 
-
-class Kind(Enum):
-    EMPTY = auto()
-    GAP = auto()
-    NUMBER = auto()
-    DATE = auto()
-    TEXT = auto()
-
-
+Kind = Enum("Kind", "EMPTY GAP NUMBER DATE TEXT")
 VALUES = (Kind.NUMBER, Kind.DATE)
 
 
@@ -121,15 +118,6 @@ def kind_of(cell: str) -> Kind:
     if _NUMBER.fullmatch(cell):
         return Kind.NUMBER
     return Kind.GAP if _GAP.fullmatch(cell) else Kind.TEXT
-
-
-def spelled_with(mark: str) -> str:
-    """The pattern of a number's digits, given its decimal mark."""
-    other = "," if mark == "." else "."
-    grouped = [rf"[1-9][0-9]{{0,2}}(?:[{g}][0-9]{{3}})+" for g in (other, GROUP_SPACES)]
-    if mark == ".":
-        grouped.append(r"[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}")  # lakhs and crores
-    return rf"(?:[0-9]+|{'|'.join(grouped)})(?:[{mark}][0-9]*)?|[{mark}][0-9]+"
 
 
 def is_a(pattern: str, cell: str) -> bool:

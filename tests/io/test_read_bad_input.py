@@ -68,7 +68,7 @@ def test_importing_the_reader_loads_no_heavy_library():
     code = "import sys, linreg_io; print(*sys.modules)"
     root = Path(__file__).parents[2]
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True, cwd=root).split()
-    assert not {"python_calamine", "chardet", "clevercsv", "sklearn"} & set(loaded)
+    assert not {"python_calamine", "chardet", "sklearn"} & set(loaded)
 
 
 CELLS = st.one_of(
@@ -79,6 +79,7 @@ CELLS = st.one_of(
             *("", " ", "x", "y", "?", "NA", "Total", "mean", "# a", '"', '"a\nb"', "(kg)", "---"),
             *("1.234", "1,234", "27,3", "$5", "(7)", "5 kg", "1e999", "1 000", "１２", "2020", "٣"),
             *("03/04/2024", "31.02.24", "2024-01-05", "Jan 2024", "0000-00-00", "sep=;", "\\"),
+            *("-999", "5*", "% a", "@data", "@attribute a", "#", "Note:", "'a'", "1e999 kg"),
         ]
     ),
     st.text("0123456789.,-e/: ", max_size=10),
@@ -97,6 +98,11 @@ OPTIONS = st.just(ReadOptions()) | st.builds(
     decimal=st.sampled_from([None, ".", ","]),
     day_first=st.none() | st.booleans(),
     encoding=st.sampled_from([None, None, "utf-16", "cp1251"]),
+    needs_line=st.booleans(),
+    missing_codes=st.sampled_from([None, ((-999, True),)]),
+    one_column=st.sampled_from([None, None, False, True]),
+    wrapped=st.none() | st.booleans(),
+    same_table=st.none() | st.booleans(),
 )
 
 
@@ -113,7 +119,8 @@ def test_anything_gives_a_sound_table_or_a_table_error(data, options):
     assert frame.index.is_unique
     assert frame.index.is_monotonic_increasing
     assert not set(frame.index) & {line for line, _ in table.left_out}
-    assert frame.select_dtypes(["float64", "datetime"]).shape[1] >= 2
+    assert frame.select_dtypes(["float64", "datetime"]).shape[1] >= 2 * options.needs_line
+    assert table.tentative.shape == frame.shape
     assert not np.isinf(frame.select_dtypes("float64").to_numpy()).any()
 
 

@@ -299,3 +299,26 @@ def test_tentative_frame_holds_the_likeliest_reading_and_shares_the_rest():
 def test_many_names_above_short_rows_cost_only_the_real_cells():
     text = ",".join(f"c{i}" for i in range(1_000)) + "\n" + "1.5,2\n" * 26_000
     assert read_table(text).frame.shape == (26_000, 2)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        'Oslo,N,1,2\n",",3,4\nRome,S,5,6',
+        'Oslo,"N,1,2\nBern,E,3,4\nRome,S",5,6',
+    ],
+)
+def test_stray_quotes_are_named(rows):
+    with pytest.raises(TableError, match="quotation mark"):
+        read_table(f"town,side,x,y\n{rows}")
+
+
+@pytest.mark.parametrize("name", ["Größe", "Año", "Price (£)", "Température", "Fläche m²"])
+def test_windows_name_above_a_long_table(name):
+    data = f"{name},y\n{lines_of(random_rows(500, 2))}".encode("cp1252")
+    assert list(read_table(data).frame) == [name, "y"]
+
+
+def test_accents_are_composed():
+    frame = read_table("anne\u0301e,x,y\ne\u0301,1,2\n\u00e9,3,4".encode()).frame
+    assert list(frame["ann\u00e9e"]) == ["\u00e9"] * 2

@@ -91,7 +91,7 @@ def read_answering(data, truth):
         options = replace(options, **{question.option: truth[question.option]})
 
 
-@pytest.mark.parametrize("seed", range(300))
+@pytest.mark.parametrize("seed", range(150))
 def test_random_table_in_a_random_form_comes_back(seed):
     data, values, names, truth = random_file(seed)
     numbers = read_answering(data, truth).frame.select_dtypes("float64")

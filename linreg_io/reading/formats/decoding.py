@@ -3,6 +3,7 @@
 import codecs
 import io
 import re
+from unicodedata import normalize
 
 from linreg_io.messages import quote, say
 from linreg_io.reading.limits import MEGABYTE
@@ -44,11 +45,16 @@ def to_utf8(data: bytes, encoding: str) -> bytes:
     try:
         text = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace", newline="")
         while piece := text.read(MEGABYTE):
-            result.write(piece.encode(errors="replace"))
+            result.write(composed(piece))
     except (LookupError, ValueError) as error:
         message = say("The encoding {name} does not fit. Choose another.", name=quote(encoding))
         raise TableError(message) from error
     return result.getvalue()
+
+
+def composed(text: str) -> bytes:
+    """UTF-8 in which an é saved on a Mac equals one saved elsewhere."""
+    return normalize("NFC", text).encode(errors="replace")
 
 
 def plain_lines(text: bytes) -> bytes:

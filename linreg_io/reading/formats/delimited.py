@@ -68,7 +68,7 @@ def split_delimited(text: bytes, dialect: Dialect) -> Grid:
 def _room(text: bytes) -> int:
     """How wide the grid may be. A real cell takes a byte at least, so a few wide rows are cut."""
     limits.check_lines(lines := text.count(b"\n") + 1)
-    cells = min(limits.FREE_CELLS + len(text), limits.MAX_CELLS)
+    cells = min(limits.FREE_CELLS + len(text), limits.MAX_BYTES // 2)
     return min(cells // lines + 1, limits.MAX_COLUMNS + limits.SPARE_COLUMNS)
 
 

@@ -14,8 +14,7 @@ ONE_COLUMN = "\x1f"
 """A separator that no text holds."""
 _SIGNS = "\t;|, "
 _QUOTED = re.compile(r'"[^"]*"')
-_SAMPLE_LINES = 30
-_SAMPLE_CHARACTERS = 400
+_SAMPLE_LINES, _SAMPLE_CHARACTERS = 30, 400
 
 
 class Dialect(NamedTuple):
@@ -32,17 +31,19 @@ def find_dialect(head: list[str], options: ReadOptions) -> Dialect:
         return Dialect(ONE_COLUMN)
     rows = [_QUOTED.sub("0", row)[:_SAMPLE_CHARACTERS] for row in table_lines(head)]
     signs = [s for s in _SIGNS if s == " " or 2 * sum(s in row for row in rows) >= len(rows)]
-    if _tabs_are_padding([line for line in (head[0], *rows) if "\t" in line]):
+    # Tabs are padding where someone pressed Tab until the columns lined up.
+    tabbed = [line.rstrip() for line in (head[0], *rows) if "\t" in line]
+    if len({row.count("\t") for row in tabbed}) > 1 == len({len(row.split()) for row in tabbed}):
         signs = [sign for sign in signs if sign != "\t"]
     merits = {sign: _merit(sign, rows, head) for sign in signs}
     sign = max(signs, key=merits.__getitem__)
     if not merits[sign][0]:
         sign = next((s for s in _SIGNS[:-1] if s in _QUOTED.sub("", head[0])), ONE_COLUMN)
 
-    text, edge = "\n".join(head), f"[{sign}\n]"
-    single = re.search(rf"(?:^|{edge}) *'[^'\n]*' *(?:$|{edge})", _QUOTED.sub("", text))
+    text, edge = "\n".join(head)[:20_000], f"[{sign}\n]"
+    single = '"' not in text and re.search(rf"(?:^|{edge}) *'[^'\n]*' *(?:$|{edge})", text)
     escaped = re.search(rf'\\"(?!$|{edge}|")|\\""(?:$|{edge})', text)
-    return Dialect(sign, "'" if single and '"' not in text else '"', "\\" if escaped else None)
+    return Dialect(sign, "'" if single else '"', "\\" if escaped else None)
 
 
 def table_lines(head: list[str]) -> list[str]:
@@ -67,7 +68,7 @@ def is_value(cell: str) -> bool:
     digits = re.search(spelling.DIGITS, cell)
     if digits is None or re.search(r"[;|\t]", cell):
         return digits is None
-    return any(is_a(spelling.spelled_with(mark), digits[0]) for mark in ".,")
+    return any(is_a(pattern, digits[0]) for pattern in spelling.SPELLED_WITH.values())
 
 
 def _merit(sign: str, rows: list[str], head: list[str]) -> tuple[bool, bool, int, bool]:
@@ -83,12 +84,6 @@ def _merit(sign: str, rows: list[str], head: list[str]) -> tuple[bool, bool, int
     named = any(len(row) == width > 1 and not any(c[:1].isdigit() for c in row) for row in lines)
     # Any title has commas and spaces, so for those the names only break a tie.
     return len(others) < sum(map(len, table)), named and sign not in ", ", -clumps, named
-
-
-def _tabs_are_padding(rows: list[str]) -> bool:
-    """Someone pressed Tab until the columns lined up, or mixed tabs with spaces."""
-    raw = {row.rstrip().count("\t") for row in rows}
-    return len(raw) > 1 and len({len(row.split()) for row in rows}) == 1
 
 
 def _is_one_column(head: list[str], options: ReadOptions) -> bool:
@@ -110,8 +105,5 @@ def _is_one_column(head: list[str], options: ReadOptions) -> bool:
         return True
     if options.needs_line and not one_name:
         return False
-    text = say(
-        "The line {line} can be one number with a comma in it, or two numbers. Which is it?",
-        line=quote(commas[0]),
-    )
+    text = say("Is the line {line} one number with a comma in it, or two?", line=quote(commas[0]))
     raise doubt(text, "one_column", say("One number: there is one column"), say("Two numbers"))

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from linreg_io.messages import say
 from linreg_io.reading import limits
+from linreg_io.reading.formats.decoding import to_utf8
 from linreg_io.reading.formats.delimited import split_delimited
 from linreg_io.reading.formats.dialect import Dialect
 from linreg_io.reading.grid import Grid
@@ -35,7 +36,8 @@ def sheets_of(data: bytes) -> dict[str, bool]:
 
 
 def read_sheet(data: bytes, place: int) -> Grid:
-    return replace(split_delimited(_load(data, place), Dialect("\t")), widths=None)
+    text = to_utf8(_load(data, place), "utf-8")
+    return replace(split_delimited(text, Dialect("\t")), widths=None)
 
 
 def _load(data: bytes, place: int) -> bytes:

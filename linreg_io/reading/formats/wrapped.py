@@ -20,7 +20,8 @@ def record_widths(head: list[str], sign: str, wrapped: bool | None) -> list[int]
     for size in range(2, min(6, len(widths) // 2) + 1):
         record = widths[:size]
         uneven, named = record[0] > record[-1], names == sum(record)
-        if (uneven or (named and sign != " ")) and widths[size:] == widths[:-size]:
+        hits = sum(widths[i : i + size] == record for i in range(len(widths)))
+        if (uneven or (named and sign != " ")) and hits * size > 0.8 * len(widths):
             break
     else:
         return []
@@ -41,12 +42,10 @@ def unwrapped(text: bytes, sign: str, record: list[int]) -> tuple[bytes, Integer
         parts = [part.strip().removesuffix(sign) for _, part in lines[at : at + len(record)]]
         whole = [_width(part, sign) for part in parts] == record
         if not whole and _is_numbers(line, sign):
-            message = say(
-                "Each row runs over several lines, but the row on line {line} has another number "
-                "of cells. Mend or delete it.",
-                line=number,
+            cause = say(
+                "Rows run over several lines, but line {n} does not fit. Mend it.", n=number
             )
-            raise TableError(message)
+            raise TableError(cause)
         joined.append(sign.join(parts) if whole else line)
         starts.append(number)
         at += len(record) if whole else 1
@@ -58,5 +57,5 @@ def _width(line: str, sign: str) -> int:
 
 
 def _is_numbers(line: str, sign: str) -> bool:
-    cells = [cell for cell in cells_of(line[:100], sign) if cell]
+    cells = [cell for cell in cells_of(line[:100], sign)[:5] if cell]
     return 2 * sum(map(is_value, cells)) > len(cells)

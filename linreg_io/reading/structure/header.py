@@ -1,7 +1,6 @@
 """Where the table starts, and what its columns are called."""
 
 import re
-import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -197,4 +196,4 @@ def _names(rows: list[Row], row: int) -> Row:
         # A name merged over two header rows stands in the upper one.
         names = [name or upper for name, upper in zip(names, rows[row - 1], strict=True)]
     names[0] = re.sub(r"^(?:#|//) +(?!of )", "", names[0])
-    return tuple(unicodedata.normalize("NFC", " ".join(name.split())) for name in names)
+    return tuple(" ".join(name.split()) for name in names)

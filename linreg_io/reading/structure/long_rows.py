@@ -18,7 +18,7 @@ def settle_long_rows(grid: Grid, header: Header, roles: Roles) -> Header:
         return header
     if header.row is None:
         counts = np.bincount(grid.widths[data])
-        width = len(counts) - 1 - int(counts[::-1].argmax())
+        width = int(np.flatnonzero(counts == counts.max())[-1])
     else:
         width = _named_width(grid, header, data) or int(grid.widths[header.row])
     extra = grid.columns[width:]

@@ -52,7 +52,9 @@ def _roles_of(grid: Grid, header: Header, odd: Mask) -> Roles:
     labelled = np.zeros(len(rows), dtype=bool)
     for i in grid.used:
         cells = grid.columns[i].filter(wanted)
-        used += (present := filled(cells))
+        if not (present := filled(cells)).any():
+            continue
+        used += present
         repeats += mask(pc.equal(cells, header.names[i]))
         rules += matches(cells, RULE)
         if i in numeric:

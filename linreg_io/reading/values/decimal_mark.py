@@ -12,13 +12,11 @@ _POINT_CURRENCIES = ("$", "US$", "£", "¥", "₹", "USD", "GBP")
 
 def settle(column: Numbers, file: Sequence[Numbers], separator: str) -> tuple[str, bool]:
     """The likeliest decimal mark for a column's cells with two readings, and whether it is sure."""
-    written = set(column.open_cells)
-    likeliest = min(written, key=".,".index)
+    mark, written = _by_custom(column, file, separator), max(column.open_cells)
     if not column.marks and _look_like_thousands(column):
-        other = "," if likeliest == "." else "."
-        return other, _by_custom(column, file, separator) == other
-    mark = _by_custom(column, file, separator)
-    return mark or likeliest, mark is not None
+        other = "," if written == "." else "."
+        return other, mark == other
+    return mark or written, mark is not None
 
 
 def apply(column: Numbers, decimal: str) -> Floats:

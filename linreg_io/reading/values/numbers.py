@@ -14,7 +14,7 @@ import pyarrow as pa
 
 from linreg_io.reading import spelling
 from linreg_io.reading.grid import Cells, Floats, Mask, sample
-from linreg_io.reading.spelling import TWO_READINGS, is_a, spelled_with
+from linreg_io.reading.spelling import SPELLED_WITH, TWO_READINGS, is_a
 from linreg_io.reading.values.affixes import column_unit, read_affix
 from linreg_io.reading.values.shapes import Shape, translated
 
@@ -66,7 +66,7 @@ def read_formatted(shapes: list[Shape], size: int) -> Numbers:
     readable, units = [], Counter[str]()
     for shape in shapes:
         parts = _PARTS.fullmatch(shape.text)
-        if parts and (fits := [m for m in ".," if is_a(spelled_with(m), parts["digits"])]):
+        if parts and (fits := [m for m in ".," if is_a(SPELLED_WITH[m], parts["digits"])]):
             after = shape.example[slice(*parts.span("after"))]
             if affix := read_affix(parts["before"], after):
                 readable.append((shape, parts, fits, *affix))
@@ -78,14 +78,12 @@ def read_formatted(shapes: list[Shape], size: int) -> Numbers:
         if own_unit in accepted:
             numbers.values[shape.rows] = sign * _read_digits(shape, parts, fits, numbers)
             bare[shape.rows] = not own_unit
-            if sign < 0 and "-" not in parts["before"]:
-                numbers.traits.add("odd signs")
-            if parts["footnote"]:
-                numbers.traits.add("footnotes")
+            odd = sign < 0 and "-" not in parts["before"]
+            found = {"odd signs": odd, "footnotes": parts["footnote"], "units": own_unit}
+            numbers.traits |= {trait for trait in found if found[trait]}
         elif not own_unit:
             zero = _read_digits(shape, parts, fits, numbers) == 0
             numbers.values[shape.rows[zero]] = 0
-    numbers.traits |= {"units"} if unit else set()
     sizes = np.abs(numbers.values)
     if bare.any() and unit and not is_a(spelling.CURRENCY, unit) and not numbers.open_cells:
         # A bare 1.2 among 800 g and 950 g is in another unit.

@@ -1,7 +1,6 @@
 """Totals rows that look like data. "Total" can be a company, so only the arithmetic counts."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,10 +11,9 @@ from linreg_io.reading.spelling import SUMMARY, TOTAL, is_a
 
 _MOST_SUMMARY_ROWS = 8
 _ROUNDING = 5e-3
-_STATISTICS: tuple[Callable[[Floats], Any], ...] = (
-    *(np.sum, np.mean, np.median, np.min, np.max, len),
-    *(np.std, partial(np.std, ddof=1)),
-)
+_Statistic = Callable[[Floats], Any]
+_SPREADS: list[_Statistic] = [np.min, np.max, np.std, lambda values: values.std(ddof=1)]
+_STATISTICS: list[_Statistic] = [np.sum, np.mean, np.median, len, *_SPREADS]
 
 
 @np.errstate(all="ignore")
@@ -50,31 +48,21 @@ def find_totals(numbers: Sequence[Floats], texts: Sequence[Cells], rows: int) ->
 
 def _add_up(numbers: Sequence[Floats], named: Mask, terms: Mask) -> Mask:
     """Which of the named rows hold the sum of the rows above them, below them, or of all."""
-    rows = np.flatnonzero(named)
-    votes = np.zeros(len(rows))
+    rows, votes = np.flatnonzero(named), np.zeros(named.sum())
     for column in numbers:
         values, own = np.where(terms, np.nan_to_num(column), 0), column[rows]
         groups = np.diff(np.cumsum(values)[[*rows, -1]], prepend=0)
         sums = (groups[:-1], groups[1:], values.sum())
-        agrees = np.any([np.isclose(s, own, _ROUNDING, 0) for s in sums], axis=0) & (own != 0)
-        # Rates and years do not add up, so one sum that is larger than any row is proof enough.
-        weight = np.where(np.abs(own) > np.abs(values).max(), len(numbers), 1)
-        votes += np.where(agrees, weight, -np.isfinite(own).astype(int)) * (own != 0)
-    found = (votes > 0) | ((votes == 0) & (len(rows) > 1))
-    return np.asarray(found & (2 * found.sum() >= len(rows)))
+        agrees = np.any([np.isclose(s, own, _ROUNDING, 0) for s in sums], axis=0)
+        # Rates and years do not add up, so a third will do, or one sum larger than any row.
+        weight = np.where(np.abs(own) > np.abs(values).max(), 2 * len(numbers), 2)
+        votes += np.where(agrees, weight, -1) * (np.abs(own) > 0)
+    return np.asarray((votes > 0) & (2 * np.count_nonzero(votes > 0) >= len(rows)))
 
 
-def _agrees(
-    statistic: Callable[[Floats], Any], numbers: Sequence[Floats], row: int, others: Mask, by: float
-) -> bool:
+def _agrees(of: _Statistic, numbers: Sequence[Floats], row: int, others: Mask, by: float) -> bool:
     """Whether every number in the row is that statistic of the other rows."""
     columns = [column for column in numbers if not np.isnan(column[row])]
-    for column in columns:
-        values = column[others & ~np.isnan(column)]
-        if (
-            len(values) < 2
-            or not values.any()
-            or not np.isclose(statistic(values), column[row], by)
-        ):
-            return False
-    return bool(columns)
+    pairs = ((column[others & ~np.isnan(column)], column[row]) for column in columns)
+    same = (len(rest) > 1 and rest.any() and np.isclose(of(rest), own, by) for rest, own in pairs)
+    return bool(columns) and all(same)
