@@ -70,7 +70,7 @@ def _split_odd_line(line: str, width: int, spans: list[Span]) -> list[str]:
     words, phrases = _WORD.findall(line), _PHRASE.findall(line)
     prose, numbers = [" ".join(words).replace('"', "″")], sum(map(is_value, words[:200]))
     if line.lstrip().startswith(("#", "% ")) and not (is_a(r"#\d+", words[0]) and numbers):
-        names = _split_odd_line(line.lstrip("#% \t"), width, []) if not numbers else []
+        names = _split_odd_line(re.sub(r"^[#%\s]+", "", line), width, []) if not numbers else []
         return [f"# {names[0]}", *names[1:]] if len(names) == width else prose
     if len(phrases) == width and (len(words) == width or '"' not in line):
         return phrases
