@@ -12,7 +12,7 @@ Cells: TypeAlias = Any
 """An Arrow array of trimmed strings, null where a cell is empty. Arrow ships no type stubs."""
 Row: TypeAlias = tuple[str, ...]
 Mask: TypeAlias = NDArray[np.bool_]
-Integers: TypeAlias = NDArray[np.int64]
+Integers: TypeAlias = NDArray[np.signedinteger[Any]]
 Floats: TypeAlias = NDArray[np.float64]
 
 _PADDING = " \t\r\n\v\f\u00a0\u2007\u2009\u202f\u3000\u200b\u200e\u200f\u2060\ufeff"

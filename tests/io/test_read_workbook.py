@@ -162,3 +162,10 @@ def test_old_format_is_measured_whatever_size_it_declares():
     assert declared in data
     with pytest.raises(TableError, match="limit"):
         read_table(data.replace(declared, struct.pack("<IIHH", 0, 2, 0, 2)))
+
+
+def test_binary_workbook_is_refused():
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("xl/workbook.bin", "")
+    with pytest.raises(TableError, match="xlsb"):
+        read_table(file.getvalue())

@@ -51,7 +51,8 @@ def split_delimited(text: bytes, dialect: Dialect) -> Grid:
 
     heights = np.concatenate([block.heights for block in blocks])
     widths = np.concatenate([block.widths for block in blocks])
-    lines, width = np.cumsum(heights) - heights + 1, max(len(block.columns) for block in blocks)
+    lines, width = np.cumsum(heights, dtype=np.int64), max(len(block.columns) for block in blocks)
+    lines -= heights - 1
     if widths.min() < width:
         width = min(width, room or _room(text))
     empty = pa.nulls(len(lines), pa.string())
@@ -98,7 +99,7 @@ def _regular_block(text: bytes, dialect: Dialect) -> _Block | None:
     columns = [column.chunk(0) for column in table.combine_chunks().columns]
     if b" " in text or not text.isascii() or (separator != b"\t" and b"\t" in text):
         columns = [tidy(column) for column in columns]
-    return _Block(columns, np.broadcast_to(len(columns), rows), np.broadcast_to(1, rows))
+    return _Block(columns, np.full(rows, len(columns), np.int16), np.ones(rows, np.int8))
 
 
 def _irregular_block(file: io.BytesIO, stop: int, line: int, dialect: Dialect, room: int) -> _Block:

@@ -32,6 +32,8 @@ def sheets_of(data: bytes) -> dict[str, bool]:
         parts = zipfile.ZipFile(io.BytesIO(data)).filelist
     if sum(part.file_size for part in parts) > limits.MAX_UNPACKED_BYTES:
         raise TableError(say("The workbook unpacks to more than 200 MB. Save one sheet as CSV."))
+    if any(part.filename == "xl/workbook.bin" for part in parts):
+        raise TableError(say("An .xlsb workbook cannot be read. Save it as .xlsx or CSV."))
     return dict(json.loads(_load(data, -1)))
 
 

@@ -11,9 +11,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from linreg_io.reading import spelling
-from linreg_io.reading.grid import Cells, Floats, Mask, sample
+from linreg_io.reading.grid import Cells, Floats, Mask, mask, matches, sample
 from linreg_io.reading.spelling import SPELLED_WITH, TWO_READINGS, is_a
 from linreg_io.reading.values.affixes import column_unit, read_affix
 from linreg_io.reading.values.shapes import Shape, translated
@@ -41,24 +42,28 @@ class Numbers:
 
 
 def read_plain(cells: Cells) -> Numbers | None:
-    """The quick way, for bare numbers: whole ones, or with a mark that a sample proves."""
+    """The quick way, for a column of nothing but bare numbers with one kind of mark."""
     some = sample(cells)
-    marks = set("".join(some)) & {".", ","}
-    if any(all(is_a(TWO_READINGS, cell) for cell in some if mark in cell) for mark in marks):
-        return None
-    values, start = np.empty(len(cells)), 0
-    try:
-        # Piece by piece, so that the result is the only large thing in memory.
-        for piece in cells.chunks:
-            if not marks and b"." in piece.buffers()[2].to_pybytes():
-                return None
-            pointed = translated(piece, _SWAP_MARKS) if "," in marks else piece
+    mark = "," if "," in "".join(some) else "."
+    proven = any(mark in cell and not is_a(TWO_READINGS, cell) for cell in some)
+    values, start, marked = np.empty(len(cells)), 0, False
+    # Piece by piece, so that the result is the only large thing in memory.
+    for piece in cells.chunks:
+        spelled = b"" if proven else piece.buffers()[2].to_pybytes()
+        marked |= mark.encode() in spelled
+        try:
+            pointed = translated(piece, _SWAP_MARKS) if mark == "," else piece
             values[start : start + len(piece)] = pointed.cast(pa.float64()).to_numpy(False)
-            start += len(piece)
-    except pa.ArrowInvalid:
-        return None
+        except pa.ArrowInvalid:
+            return None
+        start += len(piece)
     values[np.isinf(values)] = np.nan
-    return Numbers(values, marks)
+    if not marked:
+        return Numbers(values, {mark} if proven else set())
+    holds, undecided = mask(pc.match_substring(cells, mark)), matches(cells, TWO_READINGS)
+    if (holds & ~undecided).any():
+        return Numbers(values, {mark})
+    return Numbers(values, open_cells={mark: undecided} if undecided.any() else {})
 
 
 def read_formatted(shapes: list[Shape], size: int) -> Numbers:

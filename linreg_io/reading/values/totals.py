@@ -31,7 +31,7 @@ def find_totals(numbers: Sequence[Floats], texts: Sequence[Cells], rows: int) ->
         is_a(SUMMARY, cells[stop - 1].as_py() or "") for cells in texts
     ):
         stop -= 1
-    place = np.arange(rows)
+    place = np.arange(rows, dtype=np.int32)
     if named.any():
         sure[named] = _add_up(numbers, named, ~named & (place < stop))
     for row in range(stop, rows):
