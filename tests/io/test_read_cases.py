@@ -109,6 +109,8 @@ def test_wrapped_records_below_prose():
 
 def test_rows_that_lack_their_last_cell_in_turn_are_not_joined():
     assert read_table("x,y,z\n" + "1,2,3\n4,5\n" * 20).frame.shape == (40, 3)
+    assert read_table("1,2,3\n4,5,\n" * 20).frame.shape == (40, 3)
+    assert len(read_table("x,y\n1\n2\n3\n4\n", ReadOptions(needs_line=False)).frame) == 4
 
 
 def test_spaces_between_numbers_with_gaps_and_a_quoted_name():

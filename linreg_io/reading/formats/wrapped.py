@@ -15,11 +15,11 @@ _BEYOND_CHANCE = 10
 def record_widths(head: list[str], sign: str, wrapped: bool | None) -> list[int]:
     """The widths of the lines that make one record, or nothing where each line is a record."""
     rows = [i for i, line in enumerate(head) if _is_numbers(line, sign)]
-    widths = [_width(head[i], sign) for i in rows]
-    names = _width(head[rows[0] - 1], sign) if rows and rows[0] else 0
+    widths = [len(cells_of(head[i], sign)) for i in rows]
+    names = len(cells_of(head[rows[0] - 1], sign)) if rows and rows[0] else 0
     for size in range(2, min(6, len(widths) // 2) + 1):
         record = widths[:size]
-        uneven, named = record[0] > record[-1], names == sum(record)
+        uneven, named = record[0] > record[-1], names == sum(record) > size
         hits = sum(widths[i : i + size] == record for i in range(len(widths)))
         if (uneven or (named and sign != " ")) and hits * size > 0.8 * len(widths):
             break
@@ -39,21 +39,19 @@ def unwrapped(text: bytes, sign: str, record: list[int]) -> tuple[bytes, Integer
     joined, starts, at = [], [], 0
     while at < len(lines):
         number, line = lines[at]
-        parts = [part.strip().removesuffix(sign) for _, part in lines[at : at + len(record)]]
-        whole = [_width(part, sign) for part in parts] == record
+        parts = [part.rstrip("\r") for _, part in lines[at : at + len(record)]]
+        whole = [len(cells_of(part, sign)) for part in parts] == record
         if not whole and _is_numbers(line, sign):
             cause = say(
                 "Rows run over several lines, but line {n} does not fit. Mend it.", n=number
             )
             raise TableError(cause)
-        joined.append(sign.join(parts) if whole else line)
+        joined.append(
+            sign.join(part.strip(" ").removesuffix(sign) for part in parts) if whole else line
+        )
         starts.append(number)
         at += len(record) if whole else 1
     return "\n".join(joined).encode(), np.array(starts)
-
-
-def _width(line: str, sign: str) -> int:
-    return len(cells_of(line.strip().removesuffix(sign), sign))
 
 
 def _is_numbers(line: str, sign: str) -> bool:
