@@ -11,10 +11,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from linreg_io.reading import spelling
-from linreg_io.reading.grid import Cells, Floats, Mask, sample
-from linreg_io.reading.spelling import TWO_READINGS, is_a, spelled_with
+from linreg_io.reading.grid import Cells, Floats, Mask, mask, matches, sample
+from linreg_io.reading.spelling import SPELLED_WITH, TWO_READINGS, is_a
 from linreg_io.reading.values.affixes import column_unit, read_affix
 from linreg_io.reading.values.shapes import Shape, translated
 
@@ -41,24 +42,28 @@ class Numbers:
 
 
 def read_plain(cells: Cells) -> Numbers | None:
-    """The quick way, for bare numbers: whole ones, or with a mark that a sample proves."""
+    """The quick way, for a column of nothing but bare numbers with one kind of mark."""
     some = sample(cells)
-    marks = set("".join(some)) & {".", ","}
-    if any(all(is_a(TWO_READINGS, cell) for cell in some if mark in cell) for mark in marks):
-        return None
-    values, start = np.empty(len(cells)), 0
-    try:
-        # Piece by piece, so that the result is the only large thing in memory.
-        for piece in cells.chunks:
-            if not marks and b"." in piece.buffers()[2].to_pybytes():
-                return None
-            pointed = translated(piece, _SWAP_MARKS) if "," in marks else piece
+    mark = "," if "," in "".join(some) else "."
+    proven = any(mark in cell and not is_a(TWO_READINGS, cell) for cell in some)
+    values, start, marked = np.empty(len(cells)), 0, False
+    # Piece by piece, so that the result is the only large thing in memory.
+    for piece in cells.chunks:
+        spelled = b"" if proven else piece.buffers()[2].to_pybytes()
+        marked |= mark.encode() in spelled
+        try:
+            pointed = translated(piece, _SWAP_MARKS) if mark == "," else piece
             values[start : start + len(piece)] = pointed.cast(pa.float64()).to_numpy(False)
-            start += len(piece)
-    except pa.ArrowInvalid:
-        return None
+        except pa.ArrowInvalid:
+            return None
+        start += len(piece)
     values[np.isinf(values)] = np.nan
-    return Numbers(values, marks)
+    if not marked:
+        return Numbers(values, {mark} if proven else set())
+    holds, undecided = mask(pc.match_substring(cells, mark)), matches(cells, TWO_READINGS)
+    if (holds & ~undecided).any():
+        return Numbers(values, {mark})
+    return Numbers(values, open_cells={mark: undecided} if undecided.any() else {})
 
 
 def read_formatted(shapes: list[Shape], size: int) -> Numbers:
@@ -66,23 +71,22 @@ def read_formatted(shapes: list[Shape], size: int) -> Numbers:
     readable, units = [], Counter[str]()
     for shape in shapes:
         parts = _PARTS.fullmatch(shape.text)
-        if parts and (fits := [m for m in ".," if is_a(spelled_with(m), parts["digits"])]):
+        if parts and (fits := [m for m in ".," if is_a(SPELLED_WITH[m], parts["digits"])]):
             after = shape.example[slice(*parts.span("after"))]
             if affix := read_affix(parts["before"], after):
-                readable.append((shape, parts, fits, affix))
-                units[affix.unit] += len(shape.rows)
+                readable.append((shape, parts, fits, *affix))
+                units[affix[1]] += len(shape.rows)
     unit, accepted = column_unit(units)
 
     numbers, bare = Numbers(np.full(size, np.nan), unit=unit), np.zeros(size, dtype=bool)
-    for shape, parts, fits, affix in readable:
-        if affix.unit in accepted:
-            numbers.values[shape.rows] = affix.sign * _read_digits(shape, parts, fits, numbers)
-            bare[shape.rows] = not affix.unit
-            if affix.sign < 0 and "-" not in parts["before"]:
-                numbers.traits.add("odd signs")
-            if parts["footnote"]:
-                numbers.traits.add("footnotes")
-        elif not affix.unit:
+    for shape, parts, fits, sign, own_unit in readable:
+        if own_unit in accepted:
+            numbers.values[shape.rows] = sign * _read_digits(shape, parts, fits, numbers)
+            bare[shape.rows] = not own_unit
+            odd = sign < 0 and "-" not in parts["before"]
+            found = {"odd signs": odd, "footnotes": parts["footnote"], "units": own_unit}
+            numbers.traits |= {trait for trait in found if found[trait]}
+        elif not own_unit:
             zero = _read_digits(shape, parts, fits, numbers) == 0
             numbers.values[shape.rows[zero]] = 0
     sizes = np.abs(numbers.values)
