@@ -11,6 +11,8 @@ from linreg_io.datasets import ROOT
 SOURCES = [
     path for name in ("linreg_io", "linreg_ui", "pages") for path in (ROOT / name).rglob("*.py")
 ]
+# An exported script is code, and its comments stay with it.
+SOURCES.remove(ROOT / "linreg_io" / "export" / "scripts.py")
 WORDS = re.compile(r"\b[A-Za-z]{2,} [a-z]{2,}\b")
 
 
