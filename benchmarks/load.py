@@ -96,7 +96,7 @@ async def attend(
         async with arrive(url) as visitor:
             due, turn = time.monotonic(), 0
             tally.opens.append(await visitor.open(link))
-            firsts = {n: f.default for n, f in visitor.fields.items() if n in SETTINGS}
+            firsts = {name: visitor.number(name) for name in SETTINGS if name in visitor.fields}
             while True:
                 due, turn = due + pause, turn + 1
                 await asyncio.sleep(due - time.monotonic())

@@ -13,11 +13,11 @@ from benchmarks.harness import launch, serve
 from benchmarks.tab import ALPHA, BASELINES, Tab, open_tab, shown
 from benchmarks.tables import print_head, print_row, random_csv
 from linreg_io.datasets import BUILT_IN, load
+from linreg_ui.experiment.experiment import Experiment
 from linreg_ui.player.packing import pack
-from linreg_ui.scenes.compare import compare_scene
-from linreg_ui.settings import RACES, SCALINGS
-from linreg_ui.shell import PAGES
-from linreg_ui.study import study_of
+from linreg_ui.state.labels import RACES, SCALINGS
+from linreg_ui.state.pages import PAGES
+from linreg_ui.views.compare.scene import compare_scene
 
 REPEATS = 3
 DATA = {6: "six-points", 21_613: "king-county", 1_000_000: "generator&size=1000000"}
@@ -37,10 +37,16 @@ def first_pictures(browser: Browser, app: str, baseline: str) -> None:
     print_head("First picture: a new visitor on a warm server", "page", *columns)
     (plain,) = medians(baseline, "chart")
     print_row("baseline: one Plotly chart", plain, "–", plain, "–", "–")
-    for name, title in PAGES.items():
+    for name, page in PAGES.items():
         frame, ready = medians(app if name == "fit" else f"{app}/{name}", "frame", "ready")
         ratios = [f"{elapsed / plain:.2f}" for elapsed in (frame, ready)]
-        print_row(title, frame, ratios[0], ready, ratios[1], "2,000 ms, 1.5×")
+        print_row(page.title, frame, ratios[0], ready, ratios[1], "2,000 ms, 1.5×")
+
+
+def unfold_scaling(tab: Tab) -> None:
+    tab.rest()
+    tab.page.get_by_test_id("stSidebar").get_by_text("More", exact=True).click()
+    tab.page.get_by_role("combobox", name="Scaling").wait_for()
 
 
 def change_scaling(tab: Tab, turn: int) -> float:
@@ -52,8 +58,7 @@ def change_scaling(tab: Tab, turn: int) -> float:
 
 
 def click_map(tab: Tab, turn: int) -> float:
-    tab.point("[data-panel=map] .de-area", 0.35 + 0.1 * turn, 0.3)
-
+    tab.point("[data-panel=map] .de-area", 0.35 + 0.1 * (turn % 5), 0.3)
     tab.page.mouse.down()
     return tab.response(
         "pointerup", shown("player.dataset.m + player.dataset.b"), tab.page.mouse.up
@@ -82,7 +87,8 @@ def step(tab: Tab, _: int) -> float:
 
 
 def switch_page(tab: Tab, turn: int) -> float:
-    link = tab.page.get_by_role("link", name=PAGES[("step_by_step", "fit", "compare")[turn % 3]])
+    page = PAGES[("step_by_step", "fit", "compare")[turn % 3]]
+    link = tab.page.get_by_role("link", name=page.title)
     panels = "[...player.querySelectorAll('[data-panel]')].map((n) => n.dataset.panel).join()"
     return tab.response("click", shown(panels), link.click)
 
@@ -105,9 +111,7 @@ def interactions(browser: Browser, app: str) -> None:
         for epochs in EPOCHS:
             with open_tab(browser, f"{app}/?dataset={dataset}&epochs={epochs}") as tab:
                 times = [tab.first("ready")]
-                tab.rest()
-                tab.page.get_by_test_id("stSidebar").get_by_text("More", exact=True).click()
-                tab.page.get_by_role("combobox", name="Scaling").wait_for()
+                unfold_scaling(tab)
                 for interact in INTERACTIONS.values():
                     tab.rest()
                     times.append(median(interact(tab, turn) for turn in range(REPEATS)))
@@ -119,7 +123,7 @@ def race_time(dataset: str, race: str) -> float:
     # What was worked out from a dataset stays with it, and a copy starts with nothing.
     fresh = replace(load(dataset))
     start = time.perf_counter()
-    pack(compare_scene(study_of(fresh, {"race": race}), lambda _: None)[0])
+    pack(compare_scene(Experiment.of("compare", fresh, {"race": race}), lambda _: None)[0])
     return 1000 * (time.perf_counter() - start)
 
 

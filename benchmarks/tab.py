@@ -78,7 +78,7 @@ class Tab:
         return self.response("keydown", read, partial(self.page.keyboard.press, key))
 
     def field(self, label: str) -> Locator:
-        return self.page.get_by_role("spinbutton", name=label, exact=True)
+        return self.page.get_by_label(label, exact=True)
 
     def type(self, label: str, value: float, read: str) -> float:
         self.field(label).fill(f"{value:g}")

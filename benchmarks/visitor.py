@@ -12,6 +12,7 @@ from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.proto.Element_pb2 import Element
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.NumberInput_pb2 import NumberInput
+from streamlit.proto.TextInput_pb2 import TextInput
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.typing import Subprotocol
@@ -27,7 +28,7 @@ class Fault(Exception):
 
 class Visitor:
     def __init__(self, url: str, socket: ClientConnection) -> None:
-        self.fields: dict[str, NumberInput] = {}
+        self.fields: dict[str, NumberInput | TextInput] = {}
         self._url, self._socket = url, socket
         self._state = ClientState()
         self._widgets: dict[str, WidgetState] = {}
@@ -43,8 +44,15 @@ class Visitor:
             raise Fault(f"{link} shows neither a player nor an uploader.")
         return seconds
 
+    def number(self, label: str) -> float:
+        """What a field showed when the page opened."""
+        field = self.fields[label]
+        return float(field.value if field.set_value else field.default)
+
     async def type(self, label: str, value: float) -> float:
         field = self.fields[label]
+        if isinstance(field, TextInput):
+            return await self._change(WidgetState(id=field.id, string_value=f"{value:.12g}"))
         return await self._change(WidgetState(id=field.id, double_value=value))
 
     async def upload(self, name: str, content: bytes) -> float:
@@ -115,8 +123,9 @@ class Visitor:
         self.fields, self._scene = {}, b""
         for element in elements:
             match element.WhichOneof("type"):
-                case "number_input":
-                    self.fields[element.number_input.label] = element.number_input
+                case "number_input" | "text_input" as kind:
+                    field = getattr(element, kind)
+                    self.fields[field.label] = field
                 case "file_uploader":
                     self._uploader = element.file_uploader.id
                 case "bidi_component":

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from linreg_io.datasets import ROOT
-from linreg_ui.shell import PAGES
+from linreg_ui.state.pages import PAGES
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}

@@ -4,7 +4,7 @@ from pytest import approx
 
 from benchmarks.endurance import COUNTERS
 from benchmarks.harness import serve
-from linreg_ui.shell import PAGES
+from linreg_ui.state.pages import PAGES
 
 NAMES = [
     "<b>x</b>",

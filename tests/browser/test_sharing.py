@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from pytest import approx
 
 from benchmarks.harness import serve
-from linreg_ui.shell import PAGES
+from linreg_ui.state.pages import PAGES
 
 TABLE = "secret,hours,mark\n71,1,52\n93,2,61\n85,4,70\n60,7,93\n"
 
@@ -51,7 +51,7 @@ def test_each_page_opens_as_the_first_request_to_a_new_server(visit, page):
         screen = visit(
             f"{page.removeprefix('fit')}?dataset=penguins&alpha=0.02&scene=outliers", at=fresh
         )
-        expect(screen.page.get_by_role("link", name=PAGES[page])).to_have_attribute(
+        expect(screen.page.get_by_role("link", name=PAGES[page].title)).to_have_attribute(
             "aria-current", "page"
         )
         expect(screen.page.get_by_text("Page not found")).to_have_count(0)
@@ -97,7 +97,7 @@ def test_pictures_tables_and_script_hold_the_run(visit):
 def test_new_rows_are_predicted_and_downloaded(visit):
     screen = visit("many_features?dataset=six-points&test=0")
     screen.page.get_by_role("tab", name="Predict").click()
-    screen.page.get_by_role("spinbutton", name="x", exact=True).fill("20")
+    screen.page.get_by_role("textbox", name="x", exact=True).fill("20")
     screen.press("Enter")
     expect(screen.page.get_by_test_id("stMetricValue")).to_have_text("41")
     screen.upload("x\n10\n?\n-1\n")
