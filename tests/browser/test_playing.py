@@ -1,4 +1,6 @@
+import json
 import re
+import sys
 
 import numpy as np
 import pytest
@@ -199,20 +201,36 @@ def test_without_webgl_the_rest_works(visit, playwright):
         screen.type("Learning rate α", 0.02).shows(alpha=0.02)
 
 
-@pytest.mark.parametrize(
-    "values",
-    [[227 / 3, -43580.74, 0.000123456, 2e-7, 6.8351e10, 99999.7, 1234567.8, 0, 0.99996, 1e-4]],
-)
-def test_the_script_writes_numbers_as_python_does(visit, values):
+def numbers_to_write():
+    dice = np.random.default_rng(0)
+    anywhere = 10 ** dice.uniform(-323, 308, 2000)
+    everyday = 10 ** dice.uniform(-6, 9, 4000)
+    # An odd number over a power of two ends in a 5 exactly, so many of these are ties.
+    ties = (2 * dice.integers(0, 10 ** dice.integers(1, 8, 4000)) + 1) / 2.0 ** dice.integers(
+        1, 9, 4000
+    )
+    edges = np.outer(10.0 ** np.arange(-8, 11), [1, 0.99995, 0.999995, 0.99999995, 1.0005]).ravel()
+    hard = [0, 0.03125, 100000.5, 99999.5, 999999.5, 12345000, 5e-324, 2.2250738585072014e-308]
+    near = np.concatenate([edges, hard])
+    beside = [np.nextafter(near, end) for end in (0, np.inf)]
+    ends = [sys.float_info.max, np.inf, np.nan]
+    sizes = np.concatenate([anywhere, everyday, ties, near, *beside, ends])
+    return [*sizes.tolist(), *(-sizes).tolist()]
+
+
+def test_the_script_writes_numbers_as_python_does(visit):
+    values = numbers_to_write()
     written = visit().page.evaluate(
-        """async (values) => {
+        """async (texts) => {
             const files = performance.getEntriesByType("resource");
             const main = files.find((r) => r.name.endsWith("/main.js"));
-            return values.map((await import(new URL("text.js", main.name))).number);
+            const { number } = await import(new URL("text.js", main.name));
+            return texts.split(" ").map(Number).map(number).join(" ");
         }""",
-        values,
+        " ".join(map(json.dumps, values)),
     )
-    assert written == [number(value) for value in values]
+    pairs = zip(values, written.split(), strict=True)
+    assert [(value, text, number(value)) for value, text in pairs if text != number(value)] == []
 
 
 @pytest.mark.parametrize(
