@@ -13,6 +13,7 @@ _PAGE = """<!doctype html>
 <title>Descent Explorer</title>
 <link rel="icon" href="data:,">
 <style>
+* {{ box-sizing: border-box; }}
 body {{ margin: 0; padding: 0.7rem 0.9rem 0; }}
 [data-send] {{ display: none; }}
 {style}

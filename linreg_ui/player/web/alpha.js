@@ -4,8 +4,6 @@
 import { element, write } from "./dom.js";
 import { number } from "./text.js";
 
-/** @typedef {{alpha: number, track: Track, status: string, verdict: string}} Preview */
-
 /** @type {{latest: Ladder | null}} It arrives on its own, after the scene that it belongs to. */
 export const ladders = { latest: null };
 
@@ -21,56 +19,42 @@ export class AlphaSlider {
   constructor(parent, preview, send) {
     this.root = element("div", "de-alpha", parent);
     this.label = element("span", "de-alpha-value", this.root);
-    this.rail = element("div", "de-rail", this.root);
-    this.best = element("span", "de-best", this.rail);
-    this.limit = element("span", "de-limit", this.rail);
-    this.best.textContent = "fastest";
-    this.limit.textContent = "limit";
-    const input = (this.input = element("input", "", this.rail));
-    input.type = "range";
-    input.ariaLabel = "Alpha slider";
-
-    input.oninput = () => {
+    const rail = element("div", "de-rail", this.root);
+    this.best = element("span", "de-best", rail, { textContent: "fastest" });
+    this.limit = element("span", "de-limit", rail, { textContent: "limit" });
+    this.input = element("input", "", rail, { type: "range", ariaLabel: "Alpha slider" });
+    this.input.oninput = () => {
       this.#name(this.#chosen);
-      preview(this.#rung(input.valueAsNumber));
+      preview(this.#rung(this.input.valueAsNumber));
     };
-    input.onchange = () =>
+    this.input.onchange = () =>
       this.#chosen === this.#alpha ? preview(null) : send({ choose: { alpha: this.#chosen } });
-    input.onpointerdown = () => (this.held = true);
-    input.onpointerup = input.onpointercancel = () => (this.held = false);
+    this.input.onpointerdown = () => (this.held = true);
+    this.input.onpointerup = this.input.onpointercancel = () => (this.held = false);
   }
 
   get #chosen() {
     return this.#slider?.alphas[this.input.valueAsNumber] ?? this.#alpha;
   }
 
-  /** Can a drag be followed without asking Python? */
-  get ready() {
-    return !!this.#slider && ladders.latest?.id === this.#slider.ladder;
+  /** With it, a drag is followed without asking Python. */
+  get ladder() {
+    return ladders.latest?.id === this.#slider?.ladder ? ladders.latest : null;
   }
 
   /** @param {number} index @returns {Preview | null} */
   #rung(index) {
-    if (!this.ready || !ladders.latest) return null;
-    const { channels, ends, statuses, verdicts } = ladders.latest;
-    const track = Object.fromEntries(
-      Object.entries(channels).map(([name, all]) => [
-        name,
-        all.subarray(ends[index - 1] ?? 0, ends[index]),
-      ]),
-    );
-    return {
-      alpha: this.#chosen,
-      track,
-      status: statuses[index],
-      verdict: verdicts[statuses[index]],
-    };
+    if (!this.ladder) return null;
+    const { channels, ends, statuses, verdicts } = this.ladder;
+    const [track, status] = [{ ...channels }, statuses[index]];
+    for (const name in track) track[name] = track[name].subarray(ends[index - 1] ?? 0, ends[index]);
+    return { alpha: this.#chosen, track, status, verdict: verdicts[status] };
   }
 
   /** @param {number} alpha */
   #name(alpha) {
-    write(this.label, `α ${number(alpha)}`);
     this.input.ariaValueText = number(alpha);
+    write(this.label, `α ${number(alpha)}`);
   }
 
   /** @param {Scene} scene */
@@ -79,21 +63,18 @@ export class AlphaSlider {
     this.#slider = slider;
     if (!slider || alpha === null) return;
     this.#alpha = alpha;
-    const { alphas } = slider;
-    const last = alphas.length - 1;
-    /** @param {number} value */
-    const share = (value) => Math.log(value / alphas[0]) / Math.log(alphas[last] / alphas[0]);
+    const [{ alphas }, last] = [slider, slider.alphas.length - 1];
     for (const mark of /** @type {const} */ (["best", "limit"])) {
       const value = slider[mark];
       this[mark].hidden = value === null;
       if (value === null) continue;
-      this[mark].style.setProperty("--at", String(share(value)));
+      const share = Math.log(value / alphas[0]) / Math.log(alphas[last] / alphas[0]);
+      this[mark].style.setProperty("--at", String(share));
       this[mark].title = `α = ${number(value)} ${MEANINGS[mark]}`;
     }
     if (this.held) return;
-    const gaps = Array.from(alphas, (rung) => Math.abs(Math.log(rung / alpha)));
-    this.input.max = String(last);
-    this.input.value = String(gaps.indexOf(Math.min(...gaps)));
+    const gaps = alphas.map((rung) => Math.abs(Math.log(rung / alpha)));
+    Object.assign(this.input, { max: last, value: gaps.indexOf(Math.min(...gaps)) });
     this.#name(alpha);
   }
 }

@@ -1,5 +1,7 @@
 // Pictures of the player: the current frame, or the frames of a clip.
 
+import { element } from "./dom.js";
+
 /** @typedef {import("./player.js").Player} Player */
 
 const PICTURE_SCALE = 2;
@@ -15,25 +17,23 @@ async function painter(player, scaleFor) {
   const top = 1.5 * margin + line * Math.max(1, player.caption.length - 1);
   const [width, height] = [grid.width + 2 * margin, grid.height + top + margin];
   const scale = scaleFor(width);
-  const panels = [...player.panels.values()].filter((panel) => !panel.root.hidden);
-  /** @type {(HTMLImageElement | null)[]} */
+  const panels = player.panels.filter((panel) => !panel.root.hidden);
+  /** @type {HTMLImageElement[]} */
   const stills = [];
-  for (const { chart, projection, size } of panels) {
-    const image = projection && new Image();
-    if (image) {
-      image.src = await Plotly.toImage(chart.plot, { width: size[0], height: size[1], scale });
-      await image.decode();
-    }
-    stills.push(image);
+  for (const [i, { chart, view, size }] of panels.entries()) {
+    if (!view) continue;
+    const src = await Plotly.toImage(chart.plot, { width: size[0], height: size[1], scale });
+    await (stills[i] = element("img", "", null, { src })).decode();
   }
-  const canvas = document.createElement("canvas");
-  Object.assign(canvas, { width: width * scale, height: height * scale });
+  const canvas = element("canvas", "", null, { width: width * scale, height: height * scale });
+  const [dx, dy] = [margin - grid.left, top - grid.top];
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   context.scale(scale, scale);
 
   /** Paint an element's text where the browser laid it out.
-   * @param {Element} parent @param {DOMRect} within */
-  function paintText(parent, within) {
+   * @param {Element} parent */
+  function paintText(parent) {
+    const within = parent.getBoundingClientRect();
     const walker = document.createTreeWalker(parent, NodeFilter.SHOW_TEXT);
     const range = document.createRange();
     while (walker.nextNode()) {
@@ -46,11 +46,7 @@ async function painter(player, scaleFor) {
         range.setEnd(node, word.index + word[0].length);
         const box = range.getBoundingClientRect();
         if (!box.width || box.bottom > within.bottom + 1 || box.right > within.right + 1) continue;
-        context.fillText(
-          word[0],
-          box.left - grid.left + margin,
-          box.bottom - grid.top + top - box.height / 4,
-        );
+        context.fillText(word[0], box.left + dx, box.bottom + dy - box.height / 4);
       }
     }
   }
@@ -65,36 +61,19 @@ async function painter(player, scaleFor) {
       context.fillText(text, margin, margin + line * (row + 0.6), grid.width);
     });
     panels.forEach((panel, i) => {
-      const [box, still] = [panel.body.getBoundingClientRect(), stills[i]];
-      for (const part of [panel.title, panel.legend, panel.html])
-        paintText(part, part.getBoundingClientRect());
-      for (const layer of still ? [still, panel.canvas] : []) {
-        context.drawImage(
-          layer,
-          box.left - grid.left + margin,
-          box.top - grid.top + top,
-          box.width,
-          box.height,
-        );
-      }
+      [panel.title, panel.legend, panel.html].forEach(paintText);
+      panel.draw(player.moments, look, false, Math.max(scale, devicePixelRatio));
+      panel.dirty = true;
+      const box = panel.body.getBoundingClientRect();
+      for (const layer of stills[i] ? [stills[i], panel.canvas] : [])
+        context.drawImage(layer, box.left + dx, box.top + dy, box.width, box.height);
     });
     return canvas.toDataURL("image/png");
   };
 }
 
 /** The frame on screen, as the data address of a PNG. @param {Player} player */
-export async function picture(player) {
-  const paint = await painter(player, () => PICTURE_SCALE);
-  /** @param {number} sharpness */
-  const redraw = (sharpness) => {
-    for (const panel of player.panels.values()) Object.assign(panel, { sharpness, dirty: true });
-    player.draw();
-  };
-  redraw(PICTURE_SCALE);
-  const address = paint();
-  redraw(0);
-  return address;
-}
+export const picture = async (player) => (await painter(player, () => PICTURE_SCALE))();
 
 /** The whole run, paced as in play. @param {Player} player @param {(share: number) => void} progress */
 export async function clipFrames(player, progress) {

@@ -27,14 +27,14 @@ export class Chart {
 
   /** @param {PanelSpec} spec @param {View} view */
   shows(spec, view) {
-    return this.failed || (spec.traces === this.#drawn[0] && view.layout === this.#drawn[1]);
+    return spec.traces === this.#drawn[0] && view.layout === this.#drawn[1];
   }
 
   /** @param {PanelSpec} spec @param {View} view @param {Look} look @param {number[]} size
    * @returns {boolean} Whether it had to be redrawn. */
   update(spec, view, look, [width, height]) {
     const from = [spec.traces, view.layout, spec.gesture, look.key, width, height];
-    if (this.failed || from.every((part, i) => part === this.#drawn[i])) return false;
+    if (from.every((part, i) => part === this.#drawn[i])) return false;
     this.#drawn = from;
 
     const layout = parseThemed(view.layout, look);
@@ -59,9 +59,8 @@ export class Chart {
 
     const fresh = !this.plot.on;
     this.#busy = Plotly.react(this.plot, parseThemed(spec.traces, look), layout, CONFIG);
-    for (const event of fresh ? ["plotly_relayouting", "plotly_relayout"] : []) {
+    for (const event of fresh ? ["plotly_relayouting", "plotly_relayout"] : [])
       this.plot.on(event, () => (this.#moved = true));
-    }
     this.failed = !!layout.scene && !projectionOf(this.plot);
     if (this.failed) this.destroy();
     return true;

@@ -20,13 +20,11 @@ const ICONS = {
   reset: "M4 11l8-7 8 7M6 10v10h12V10",
 };
 
-/**
- * @template {keyof HTMLElementTagNameMap} K
- * @param {K} tag @param {string} className @param {Element} [parent]
- */
-export function element(tag, className, parent) {
+/** @template {keyof HTMLElementTagNameMap} K @param {K} tag @param {string} className
+ * @param {Element?} parent @param {object} [properties] */
+export function element(tag, className, parent, properties) {
   const made = document.createElement(tag);
-  made.className = className;
+  Object.assign(made, { className }, properties);
   parent?.append(made);
   return made;
 }
@@ -38,11 +36,10 @@ export function dress(button, icon, label) {
   button.innerHTML = `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${ICONS[icon]}"/></svg>`;
 }
 
-/** @param {Element} parent @param {string} icon @param {string} label @param {() => void} act */
-export function iconButton(parent, icon, label, act) {
-  const button = element("button", "de-icon", parent);
+/** @param {Element} parent @param {string} icon @param {string} label @param {() => void} onclick */
+export function iconButton(parent, icon, label, onclick, kind = "") {
+  const button = element("button", `de-icon ${kind}`, parent, { onclick });
   dress(button, icon, label);
-  button.onclick = act;
   return button;
 }
 

@@ -1,6 +1,6 @@
 // The keys work anywhere on the page, except where the focused control needs them itself.
 
-export const KEY_HELP = [
+const KEYS = [
   ["Space", "Play or pause"],
   ["← →", "One epoch back or forward"],
   ["Home End", "First or last epoch"],
@@ -10,7 +10,8 @@ export const KEY_HELP = [
   ["P", "Presenter mode on or off"],
   ["Esc", "Leave presenter mode"],
   ["?", "This list"],
-];
+].map(([keys, effect]) => `<tr><th><kbd>${keys}</kbd></th><td>${effect}</td></tr>`);
+export const KEY_HELP = `<table>${KEYS.join("")}</table>`;
 
 const TYPING =
   "textarea, [contenteditable=true], [role=dialog], [role=listbox], [role=menu], [role=grid], " +
@@ -20,7 +21,7 @@ const STEERABLE = "select, input:not(.de-scrub), [role=slider], [role=radio], [r
 
 /** @param {import("./player.js").Player} player @param {AbortSignal} signal */
 export function listenToKeys(player, signal) {
-  const { timeline } = player;
+  const [{ timeline }, { help }] = [player, player.controls];
   /** @param {1 | -1} direction */
   const page = (direction) =>
     player.scene?.paging ? player.send({ page: direction }) : timeline.step(direction);
@@ -33,36 +34,34 @@ export function listenToKeys(player, signal) {
     End: () => timeline.seek(Infinity),
     PageUp: () => page(-1),
     PageDown: () => page(1),
-    p: () => player.present(!player.presenting),
-    P: () => player.present(!player.presenting),
-    "?": () => player.controls.toggleHelp(),
+    p: () => player.present(),
+    P: () => player.present(),
+    "?": () => (help.open ? help.close() : help.showModal()),
   };
-  for (let digit = 0; digit <= 6; digit++) {
+  for (let digit = 0; digit <= 6; digit++)
     actions[digit] = () => player.enlarge(player.scene?.panels[digit - 1]?.id ?? null);
-  }
 
   // A control that was only clicked keeps the focus, but does not need the keys.
   let tabbed = false;
   addEventListener("pointerdown", () => (tabbed = false), { signal, capture: true });
-  addEventListener(
-    "keydown",
-    (event) => {
-      const { key, target } = event;
-      tabbed ||= key === "Tab";
-      if (event.ctrlKey || event.metaKey || event.altKey || !(target instanceof Element)) return;
-      // A list that was just picked from has closed, and a field has no use for a clicker.
-      const idle =
-        (!tabbed && target.matches("[role=combobox][aria-expanded=false]")) ||
-        (key.startsWith("Page") && target.matches("[type=text]:not([role])"));
-      if ((target.closest(TYPING) && !idle) || (player.controls.help.open && key !== "?")) return;
-      if (key === "Escape") return player.presenting ? player.present(false) : player.enlarge(null);
-      if (tabbed && key === " " && target.closest(PRESSABLE)) return;
-      if (tabbed && /^(Arrow|Home|End)/.test(key) && target.closest(STEERABLE)) return;
-      if (!(key in actions)) return;
-      event.preventDefault();
-      event.stopPropagation();
-      actions[key]();
-    },
-    { signal, capture: true },
-  );
+  addEventListener("keydown", press, { signal, capture: true });
+
+  /** @param {KeyboardEvent} event */
+  function press(event) {
+    const { key, target } = event;
+    tabbed ||= key === "Tab";
+    if (event.ctrlKey || event.metaKey || event.altKey || !(target instanceof Element)) return;
+    // A list that was just picked from has closed, and a field has no use for a clicker.
+    const idle =
+      (!tabbed && target.matches("[role=combobox][aria-expanded=false]")) ||
+      (key.startsWith("Page") && target.matches("[type=text]:not([role])"));
+    if ((target.closest(TYPING) && !idle) || (help.open && key !== "?")) return;
+    if (key === "Escape") return player.presenting ? player.present(false) : player.enlarge(null);
+    if (tabbed && key === " " && target.closest(PRESSABLE)) return;
+    if (tabbed && /^(Arrow|Home|End)/.test(key) && target.closest(STEERABLE)) return;
+    if (!(key in actions)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    actions[key]();
+  }
 }

@@ -1,5 +1,4 @@
-// Draws a polyline given in unit coordinates. It cuts the line off at the edge of the plot, and
-// skips what would not change a pixel, so 10,000 epochs cost little more than 100.
+// Strokes and dots. A point is given in unit coordinates, which run from 0 to 1 across the plot.
 
 /** Farther out than this, a crossing cannot be placed to the pixel. */
 const FAR = 1e12;
@@ -11,11 +10,11 @@ export const inside = (p) =>
 /** The part of a segment that is inside the unit cube (Liang–Barsky).
  * @param {number[]} from @param {number[]} to @returns {number[][] | null} */
 export function clip(from, to) {
+  if (inside(from) && inside(to)) return [from, to];
   let [enter, leave] = [0, 1];
   for (let axis = 0; axis < 3; axis++) {
     const change = to[axis] - from[axis];
-    if (Number.isNaN(change) || Math.min(Math.abs(from[axis]), Math.abs(to[axis])) > FAR)
-      return null;
+    if (!(Math.min(Math.abs(from[axis]), Math.abs(to[axis])) <= FAR)) return null;
     if (change === 0) {
       if (from[axis] < 0 || from[axis] > 1) return null;
       continue;
@@ -24,64 +23,54 @@ export function clip(from, to) {
     enter = Math.max(enter, Math.min(a, b));
     leave = Math.min(leave, Math.max(a, b));
   }
-  if (enter > leave) return null;
-  return [enter, leave].map((t) => from.map((value, axis) => value + t * (to[axis] - value)));
+  return enter <= leave ? [between(from, to, enter), between(from, to, leave)] : null;
 }
 
-export class Pen {
-  /** @type {number[] | null} */
-  #last = null;
-  #x = NaN;
-  #y = NaN;
+/** @param {number[]} from @param {number[]} to @param {number} share */
+export const between = (from, to, share) =>
+  from.map((value, axis) => value + share * (to[axis] - value));
+
+/** @param {number[]} a @param {number[]} b */
+export const distance = (a, b) => Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2);
+
+/** Lines through points, cut off at the edge of the plot. It skips what would not change a pixel,
+ * so 10,000 epochs cost little more than 100. @param {Stage} stage @param {number[][][]} lines */
+export function stroke({ context, projection }, lines) {
   /** @type {Set<number>} Long strokes so far: a zig-zag repeats them thousands of times. */
-  #drawn = new Set();
-
-  /** @param {CanvasRenderingContext2D} context @param {Projection} projection */
-  constructor(context, projection) {
-    this.context = context;
-    this.projection = projection;
-    context.beginPath();
-  }
-
-  /** @param {number[]} point */
-  moveTo(point) {
-    this.#last = point;
-    if (inside(point)) this.#jump(point);
-  }
-
-  /** @param {number[]} point */
-  lineTo(point) {
-    const last = this.#last;
-    if (!last) return this.moveTo(point);
-    this.#last = point;
-    if (inside(last) && inside(point)) return this.#draw(point);
-    const part = clip(last, point);
-    if (!part) return;
-    if (!inside(last)) this.#jump(part[0]);
-    this.#draw(part[1]);
-  }
-
-  /** @param {number[]} p */
-  #jump(p) {
-    [this.#x, this.#y] = this.projection.pixel(p[0], p[1], p[2]);
-    this.context.moveTo(this.#x, this.#y);
-  }
-
-  /** @param {number[]} p */
-  #draw(p) {
-    const to = this.projection.pixel(p[0], p[1], p[2]);
-    const length = Math.abs(to[0] - this.#x) + Math.abs(to[1] - this.#y);
-    if (length < 1.5) return;
-    let repeated = false;
-    if (length > 6) {
-      const stroke =
-        (((this.#x >> 1) * 4096 + (this.#y >> 1)) * 4096 + (to[0] >> 1)) * 4096 + (to[1] >> 1);
-      repeated = this.#drawn.has(stroke);
-      this.#drawn.add(stroke);
+  const drawn = new Set();
+  let tip = [NaN, NaN];
+  context.beginPath();
+  for (const points of lines)
+    for (let i = 1; i < points.length; i++) {
+      const part = clip(points[i - 1], points[i]);
+      if (!part) continue;
+      if (i === 1 || !inside(points[i - 1])) {
+        tip = projection.pixel(part[0]);
+        context.moveTo(tip[0], tip[1]);
+      }
+      const to = projection.pixel(part[1]);
+      const length = distance(tip, to);
+      if (length < 1.2) continue;
+      const key =
+        (((tip[0] >> 1) * 4096 + (tip[1] >> 1)) * 4096 + (to[0] >> 1)) * 4096 + (to[1] >> 1);
+      if (length > 5 && drawn.has(key)) context.moveTo(to[0], to[1]);
+      else context.lineTo(to[0], to[1]);
+      if (length > 5) drawn.add(key);
+      tip = to;
     }
-    this.#x = to[0];
-    this.#y = to[1];
-    if (repeated) this.context.moveTo(to[0], to[1]);
-    else this.context.lineTo(to[0], to[1]);
+  context.stroke();
+}
+
+/** @param {CanvasRenderingContext2D} context @param {number[]} pixel @param {number} radius */
+export function circle(context, [x, y], radius) {
+  context.beginPath();
+  context.arc(x, y, radius, 0, 2 * Math.PI);
+}
+
+/** @param {CanvasRenderingContext2D} context @param {number[][]} pixels @param {number} radius */
+export function dots(context, pixels, radius) {
+  for (const pixel of pixels) {
+    circle(context, pixel, radius);
+    context.fill();
   }
 }

@@ -30,11 +30,11 @@ function flat(x, y) {
   const [left, top, width, height] = [x._offset, y._offset, x._length, y._length];
   return {
     unit: [unitOf(x), unitOf(y)],
-    pixel: (u, v) => [left + u * width, top + (1 - v) * height],
+    pixel: ([u, v]) => [left + u * width, top + (1 - v) * height],
     signature: String([left, top, width, height, x.range, y.range]),
     flat: {
       box: [left, top, width, height],
-      data: (px, py) => [valueOf(x, (px - left) / width), valueOf(y, 1 - (py - top) / height)],
+      data: ([px, py]) => [valueOf(x, (px - left) / width), valueOf(y, 1 - (py - top) / height)],
     },
   };
 }
@@ -63,14 +63,13 @@ function solid(plot) {
   );
   return {
     unit: axes.map(unitOf),
-    pixel(u, v, w) {
+    pixel([u, v, w]) {
       const depth = o[3] + u * a[3] + v * b[3] + w * c[3];
       const x = (o[0] + u * a[0] + v * b[0] + w * c[0]) / depth;
       const y = (o[1] + u * a[1] + v * b[1] + w * c[1]) / depth;
       return [left + ((1 + x) * width) / 2, top + ((1 - y) * height) / 2];
     },
     signature: [left, top, width, height, ...o, ...a, ...b, ...c].map((n) => n.toFixed(5)).join(),
-    flat: null,
   };
 }
 

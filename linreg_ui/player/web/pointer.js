@@ -1,6 +1,6 @@
 // Turns the pointer on a panel into gestures for Python: a start, a pick, or edited points.
 
-import { circle } from "./marks.js";
+import { circle, dots } from "./pen.js";
 
 /** While a drag goes on, Python hears of it when it has answered, or after this long. */
 const PATIENCE_MS = 300;
@@ -16,10 +16,10 @@ export class Pointer {
   #drag = null;
   #sentAt = 0;
 
-  /** @param {import("./panel.js").Panel} panel @param {HTMLElement} area */
-  constructor(panel, area) {
-    this.panel = panel;
-    this.area = area;
+  /** @param {import("./panel.js").Panel} panel @param {Send} send */
+  constructor(panel, send) {
+    const { area } = (this.panel = panel);
+    this.send = send;
     area.onpointerdown = (event) => this.#down(event);
     area.onpointermove = (event) => this.#move(event);
     area.onpointerup = () => this.#up();
@@ -33,16 +33,15 @@ export class Pointer {
   answered({ points }) {
     this.#sentAt = 0;
     if (!points) this.#points = [];
-    else if (!this.#drag && points.stroke >= this.#stroke) {
+    else if (!this.#drag && points.stroke >= this.#stroke)
       this.#points = Array.from(points.x, (x, i) => [x, points.y[i]]);
-    }
   }
 
   /** The event's place, held inside the plot. @param {PointerEvent} event */
   #place(event) {
     const box = this.panel.projection?.flat?.box;
     if (!box) return null;
-    const { left, top } = this.area.getBoundingClientRect();
+    const { left, top } = this.panel.area.getBoundingClientRect();
     const raw = [event.clientX - left, event.clientY - top];
     const at = raw.map((value, axis) =>
       Math.max(box[axis], Math.min(box[axis] + box[axis + 2], value)),
@@ -54,8 +53,8 @@ export class Pointer {
   #data([x, y]) {
     const data = this.panel.projection?.flat?.data;
     if (!data) return [NaN, NaN];
-    const beside = data(x + 1, y + 1);
-    return data(x, y).map((value, axis) => {
+    const beside = data([x + 1, y + 1]);
+    return data([x, y]).map((value, axis) => {
       const power = Math.floor(Math.log10(Math.abs(beside[axis] - value)));
       return Number.isFinite(power) ? +`${Math.round(value / 10 ** power)}e${power}` : value;
     });
@@ -64,7 +63,7 @@ export class Pointer {
   /** @param {number[]} point */
   #pixel([x, y]) {
     const view = this.panel.projection;
-    return view ? view.pixel(view.unit[0](x), view.unit[1](y), 0) : [NaN, NaN];
+    return view ? view.pixel([view.unit[0](x), view.unit[1](y)]) : [NaN, NaN];
   }
 
   /** @param {PointerEvent} event */
@@ -79,12 +78,12 @@ export class Pointer {
       const gaps = this.#points.map((p) => Math.hypot(...this.#pixel(p).map((n, i) => n - at[i])));
       const nearest = Math.min(...gaps);
       fresh = nearest > (event.pointerType === "touch" ? 20 : 10);
-      if (fresh && gaps.length >= points.most) return this.panel.send({ points: null, stroke: 0 });
+      if (fresh && gaps.length >= points.most) return this.send({ points: null, stroke: 0 });
       point = fresh ? this.#points.push(this.#data(at)) - 1 : gaps.indexOf(nearest);
       this.#stroke = Math.max(this.#stroke, points.stroke) + 1;
     }
     this.#drag = { from: at, at, moved: false, point, fresh };
-    this.area.setPointerCapture(event.pointerId);
+    this.panel.area.setPointerCapture(event.pointerId);
     this.panel.dirty = true;
   }
 
@@ -121,20 +120,17 @@ export class Pointer {
   #report(at) {
     const { gesture, points } = this.panel.spec;
     this.#sentAt = performance.now();
-    this.panel.send(
+    this.send(
       points ? { points: [...this.#points], stroke: this.#stroke } : { [gesture]: this.#data(at) },
     );
   }
 
-  /** @param {CanvasRenderingContext2D} context @param {Look} look */
-  draw(context, look) {
-    context.beginPath();
-    const radius = (this.#points.length > 60 ? 0.27 : 0.42) * look.size;
-    for (const point of this.#points) circle(context, this.#pixel(point), radius);
+  /** @param {Stage} stage */
+  draw({ context, look }) {
+    const pixels = this.#points.map((point) => this.#pixel(point));
     context.fillStyle = look.color("data");
-    context.fill();
+    dots(context, pixels, (pixels.length > 60 ? 0.27 : 0.42) * look.size);
     if (!this.#drag) return;
-    context.beginPath();
     circle(context, this.#drag.at, 0.8 * look.size);
     context.lineWidth = 2;
     context.strokeStyle = look.color("ink");

@@ -7,17 +7,11 @@ const CLIP = "Clip for slides (GIF)";
 /** @type {HTMLButtonElement | undefined} */
 let gif;
 
-/** @param {string} address @param {string} name */
-function save(address, name) {
-  Object.assign(document.createElement("a"), { href: address, download: name }).click();
-}
+/** @param {string} href @param {string} download */
+const save = (href, download) => element("a", "", null, { href, download }).click();
 
-/**
- * @param {HTMLElement} parent
- * @param {import("./player.js").Player | null} player
- * @param {{kind: "epoch" | "pictures" | "clip", clip: string}} data
- * @param {Send} send
- */
+/** @param {HTMLElement} parent @param {import("./player.js").Player | null} player
+ * @param {{kind: "epoch" | "pictures" | "clip", clip: string}} data @param {Send} send */
 export function remote(parent, player, { kind, clip }, send) {
   if (!player || parent.querySelector(".de-remote")) return;
   if (kind === "clip") {
@@ -27,11 +21,9 @@ export function remote(parent, player, { kind, clip }, send) {
   const row = element("div", "de-remote", parent);
   player.timeline.seek(player.timeline.epoch);
   if (kind === "epoch") return send({ epoch: player.timeline.shown });
-  const png = element("button", "de-button", row);
-  png.textContent = "This frame (PNG)";
+  const png = element("button", "de-button", row, { textContent: "This frame (PNG)" });
   png.onclick = async () => save(await picture(player), "descent.png");
-  const button = (gif = element("button", "de-button", row));
-  button.textContent = CLIP;
+  const button = (gif = element("button", "de-button", row, { textContent: CLIP }));
   button.onclick = async () => {
     button.disabled = true;
     const frames = await clipFrames(

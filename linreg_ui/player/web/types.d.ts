@@ -85,6 +85,9 @@ interface Ladder {
   verdicts: Record<string, string>;
 }
 
+/** One rung of the ladder, shown during a drag of α. */
+type Preview = { alpha: number; track: Track; status: string; verdict: string };
+
 type TabMessage =
   | { kind: "post" }
   | { kind: "part"; id: string; text: string; name: string }
@@ -116,13 +119,21 @@ interface Projection {
   /** For each axis, from data units to 0…1 across the plot. */
   unit: ((value: number) => number)[];
   /** From 0…1 to CSS pixels. */
-  pixel: (u: number, v: number, w: number) => [number, number];
+  pixel: (point: number[]) => number[];
   /** Changes whenever the projection does. */
   signature: string;
-  flat: {
-    box: [number, number, number, number];
-    data: (x: number, y: number) => [number, number];
-  } | null;
+  /** Of a 2D plot: its left, top, width and height, and the way from pixels to data units. */
+  flat?: { box: number[]; data: (pixel: number[]) => number[] };
+}
+
+/** Where marks are drawn. The `heads` come last, so that no line runs through them.
+ * With `ahead`, each trail also shows faintly where it will go. */
+interface Stage {
+  context: CanvasRenderingContext2D;
+  projection: Projection;
+  look: Look;
+  heads: [number[], Mark][];
+  ahead: boolean;
 }
 
 declare const Plotly: any;
