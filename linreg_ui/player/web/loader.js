@@ -13,30 +13,12 @@ const load = (tag, properties) =>
     ),
   );
 
-/** Chrome compiles a bare `(function(){…})()` in the background. Inside the two arrow functions
- * that Plotly wraps itself in, the page waits a quarter of a second longer. */
-async function loadPlotly() {
-  const reply = fetch(`${PLOTLY}/plotly.min.js`);
-  // A page's first WebGL context is slow to make, so use the wait for it.
-  document
-    .createElement("canvas")
-    .getContext("webgl")
-    ?.getExtension("WEBGL_lose_context")
-    ?.loseContext();
-  const source = await (await reply).text();
-  const body = source.slice(source.indexOf("(()=>{") + 6, source.lastIndexOf("return Plotly;"));
-  const script = new Blob(['"use strict";var Plotly=(function(){', body], {
-    type: "text/javascript",
-  });
-  await load("script", { src: URL.createObjectURL(script) });
-}
-
 /** @param {Component} component */
 export default function (component) {
   const page = /** @type {{descentPlayer?: Promise<typeof import("./main.js")>}} */ (globalThis);
   const ready = (page.descentPlayer ??= Promise.all([
     import(`${PLAYER}/main.js`),
-    loadPlotly(),
+    load("script", { src: `${PLOTLY}/plotly.min.js` }),
     load("link", { rel: "stylesheet", href: `${PLAYER}/player.css` }),
   ]).then(([main]) => main));
   const { data, parentElement, setStateValue } = component;
