@@ -61,16 +61,11 @@ export function stroke({ context, projection }, lines) {
   context.stroke();
 }
 
-/** @param {CanvasRenderingContext2D} context @param {number[]} pixel @param {number} radius */
-export function circle(context, [x, y], radius) {
-  context.beginPath();
-  context.arc(x, y, radius, 0, 2 * Math.PI);
-}
-
 /** @param {CanvasRenderingContext2D} context @param {number[][]} pixels @param {number} radius */
 export function dots(context, pixels, radius) {
-  for (const pixel of pixels) {
-    circle(context, pixel, radius);
+  for (const [x, y] of pixels) {
+    context.beginPath();
+    context.arc(x, y, radius, 0, 2 * Math.PI);
     context.fill();
   }
 }

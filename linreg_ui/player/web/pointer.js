@@ -1,6 +1,6 @@
 // Turns the pointer on a panel into gestures for Python: a start, a pick, or edited points.
 
-import { circle, dots } from "./pen.js";
+import { distance, dots } from "./pen.js";
 
 /** While a drag goes on, Python hears of it when it has answered, or after this long. */
 const PATIENCE_MS = 300;
@@ -23,10 +23,9 @@ export class Pointer {
     area.onpointerdown = (event) => this.#down(event);
     area.onpointermove = (event) => this.#move(event);
     area.onpointerup = () => this.#up();
-    area.onpointercancel = area.onpointerleave = () => {
-      this.hover = this.#drag = null;
-      panel.dirty = true;
-    };
+    area.onpointercancel = area.onpointerleave = () => (this.hover = this.#drag = null);
+    for (const type of ["down", "move", "up", "cancel", "leave"])
+      area.addEventListener(`pointer${type}`, () => (panel.dirty ||= !!panel.spec.gesture));
   }
 
   /** Python has answered with a new scene. @param {PanelSpec} spec */
@@ -75,7 +74,7 @@ export class Pointer {
     const { at } = place;
     let [point, fresh] = [-1, false];
     if (points) {
-      const gaps = this.#points.map((p) => Math.hypot(...this.#pixel(p).map((n, i) => n - at[i])));
+      const gaps = this.#points.map((p) => distance(this.#pixel(p), at));
       const nearest = Math.min(...gaps);
       fresh = nearest > (event.pointerType === "touch" ? 20 : 10);
       if (fresh && gaps.length >= points.most) return this.send({ points: null, stroke: 0 });
@@ -84,26 +83,21 @@ export class Pointer {
     }
     this.#drag = { from: at, at, moved: false, point, fresh };
     this.panel.area.setPointerCapture(event.pointerId);
-    this.panel.dirty = true;
   }
 
   /** @param {PointerEvent} event */
   #move(event) {
     const [place, drag] = [this.#place(event), this.#drag];
     if (!place) return;
-    if (this.panel.spec.gesture === "hover") {
-      this.hover =
-        place.within && (event.pointerType === "touch" || !event.buttons) ? place.at : null;
-      this.panel.dirty = true;
-    }
+    const [touch, hovers] = [event.pointerType === "touch", this.panel.spec.gesture === "hover"];
+    this.hover = hovers && place.within && (touch || !event.buttons) ? place.at : null;
     if (!drag) return;
     drag.at = place.at;
-    drag.moved ||= Math.hypot(drag.at[0] - drag.from[0], drag.at[1] - drag.from[1]) > 4;
+    drag.moved ||= distance(drag.from, drag.at) > 4;
     if (!drag.moved) return;
     if (drag.point >= 0) this.#points[drag.point] = this.#data(drag.at);
-    this.panel.dirty = true;
     // A finger that moves up or down may turn out to be scrolling the page.
-    const sure = event.pointerType !== "touch" || drag.point >= 0;
+    const sure = !touch || drag.point >= 0;
     if (sure && performance.now() - this.#sentAt > PATIENCE_MS) this.#report(drag.at);
   }
 
@@ -112,7 +106,6 @@ export class Pointer {
     if (!drag) return;
     this.#drag = null;
     if (drag.point >= 0 && !drag.moved && !drag.fresh) this.#points.splice(drag.point, 1);
-    this.panel.dirty = true;
     this.#report(drag.at);
   }
 
@@ -131,7 +124,8 @@ export class Pointer {
     context.fillStyle = look.color("data");
     dots(context, pixels, (pixels.length > 60 ? 0.27 : 0.42) * look.size);
     if (!this.#drag) return;
-    circle(context, this.#drag.at, 0.8 * look.size);
+    context.beginPath();
+    context.arc(this.#drag.at[0], this.#drag.at[1], 0.8 * look.size, 0, 2 * Math.PI);
     context.lineWidth = 2;
     context.strokeStyle = look.color("ink");
     context.stroke();
