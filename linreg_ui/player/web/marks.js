@@ -1,6 +1,6 @@
 // Draws the moving marks of one panel for one moment.
 
-import { between, clip, distance, dots, inside, stroke } from "./pen.js";
+import { between, clip, distance, dots, inside, pen, stroke } from "./pen.js";
 import { epochText, number } from "./text.js";
 import { floorIndex } from "./timeline.js";
 
@@ -19,23 +19,25 @@ function valueAt({ track, index, blend }, channel) {
 /** @param {Moving} moving @param {Moment} moment @returns {number[]} */
 function evaluate({ terms, each }, moment) {
   if (each.length) return each.map((channel) => valueAt(moment, channel));
-  const shapes = terms.map(([, shape]) => (typeof shape === "number" ? [shape] : shape));
-  const weights = terms.map(([channel]) => valueAt(moment, channel));
-  return acrossPoints(shapes, (values) => values.reduce((sum, n, i) => sum + weights[i] * n, 0));
+  const count = Math.max(
+    ...terms.map(([, shape]) => (typeof shape === "number" ? 1 : shape.length)),
+  );
+  const sum = new Array(count).fill(0);
+  for (const [channel, shape] of terms) {
+    const weight = valueAt(moment, channel);
+    for (let i = 0; i < count; i++)
+      sum[i] += weight * (typeof shape === "number" ? shape : shape[i]);
+  }
+  return sum;
 }
 
-/** Combine columns point by point. A single value serves every point.
- * @template T @param {ArrayLike<number>[]} columns @param {(values: number[]) => T} combine */
-function acrossPoints(columns, combine) {
-  const length = Math.max(0, ...columns.map((column) => column.length));
-  return Array.from({ length }, (_, i) => combine(columns.map((column) => column[i] ?? column[0])));
-}
-
-/** Points in unit coordinates. @param {Moving[]} axes @param {Moment} moment @param {Stage} stage */
+/** Points in unit coordinates. A single value serves every point.
+ * @param {Moving[]} axes @param {Moment} moment @param {Stage} stage */
 function locate(axes, moment, { projection }) {
-  const [ux, uy, uz] = projection.unit;
-  const columns = axes.map((moving) => evaluate(moving, moment));
-  return acrossPoints(columns, ([x, y, z]) => [ux(x), uy(y), z === undefined ? 0 : uz(z)]);
+  const columns = axes.map((moving, i) => evaluate(moving, moment).map(projection.unit[i]));
+  const [xs, ys, zs = [0]] = columns;
+  const length = Math.max(0, ...columns.map((column) => column.length));
+  return Array.from({ length }, (_, i) => [xs[i] ?? xs[0], ys[i] ?? ys[0], zs[i] ?? zs[0]]);
 }
 
 /** The channels that a trail follows. @param {Mark} mark @param {Track} track */
@@ -59,26 +61,25 @@ const KINDS = {
     const { context, projection, look } = stage;
     const [[xs, ys, zs], [ux, uy, uz]] = [channelsOf(mark, track), projection.unit];
     if (!xs || !ys) return;
-    /** @type {number[][]} */
-    const path = [];
-    for (let i = 0; i < (stage.ahead ? xs.length : index + 1); i++)
-      path.push([ux(xs[i]), uy(ys[i]), zs ? uz(zs[i]) : 0]);
+    /** @param {number} i */
+    const point = (i) => [ux(xs[i]), uy(ys[i]), zs ? uz(zs[i]) : 0];
     context.globalAlpha = 0.3;
-    stroke(stage, [path.slice(index)]);
+    if (stage.ahead) stroke(stage, xs.length - index, (i) => point(index + i));
     // A path that has left for good gets only a few more swings: the rest would paint over
     // the whole plot.
     let last = index;
-    while (!inside(now) && last > 0 && !inside(path[last])) last--;
-    const tail = [...path.slice(last, index + 1), now].slice(0, SWINGS + 1);
+    while (!inside(now) && last > 0 && !inside(point(last))) last--;
+    const length = Math.min(SWINGS, index + 1 - last) + 1;
+    const tail = Array.from({ length }, (_, i) => (last + i > index ? now : point(last + i)));
     context.globalAlpha = mark.opacity;
-    stroke(stage, [path.slice(0, last).concat(tail)]);
+    stroke(stage, last + length, (i) => (i < last ? point(i) : tail[i - last]));
 
     context.globalAlpha = 1;
     const radius = 0.19 * look.size;
     for (let i = 0; i <= Math.min(last, BEADS); i++) {
-      const bead = projection.pixel(path[i]);
-      if (i && distance(bead, projection.pixel(path[i - 1])) < 2 * radius) break;
-      if (inside(path[i])) dots(context, [bead], radius);
+      const bead = projection.pixel(point(i));
+      if (i && distance(bead, projection.pixel(point(i - 1))) < 2 * radius) break;
+      if (inside(point(i))) dots(context, [bead], radius);
     }
 
     if (inside(now)) return void stage.heads.push([now, mark]);
@@ -88,7 +89,7 @@ const KINDS = {
   },
 
   line(stage, { at, mark }) {
-    stroke(stage, [at]);
+    stroke(stage, at.length, (i) => at[i]);
     const visible = mark.label && clip(at[0], at[at.length - 1]);
     // Labels are staggered along their lines, which often lie on top of each other.
     if (visible)
@@ -97,8 +98,12 @@ const KINDS = {
 
   segments(stage, { at, to }) {
     stage.context.lineCap = "butt";
-    const pairs = at.map((start, i) => [start, to[i]]);
-    stroke(stage, pairs);
+    const lineTo = pen(stage);
+    at.forEach((start, i) => {
+      lineTo(start, true);
+      lineTo(to[i]);
+    });
+    stage.context.stroke();
   },
 
   arrow(stage, { at: [start], to: [end] }) {
@@ -110,7 +115,7 @@ const KINDS = {
     if (!(ems > 0.001)) return;
     // A step that would end under the dot shows only its direction, on the dot's rim.
     if (ems < 1) return arrowhead(stage, [from, between(from, to, 1 / ems)], 0.55);
-    stroke(stage, [[start, between(start, part[1], 1 - 0.6 / ems)]]);
+    stroke(stage, 2, (i) => between(start, part[1], i * (1 - 0.6 / ems)));
     arrowhead(stage, [from, to], 0.85);
   },
 

@@ -31,34 +31,44 @@ export const between = (from, to, share) =>
   from.map((value, axis) => value + share * (to[axis] - value));
 
 /** @param {number[]} a @param {number[]} b */
-export const distance = (a, b) => Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2);
+export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
-/** Lines through points, cut off at the edge of the plot. It skips what would not change a pixel,
- * so 10,000 epochs cost little more than 100. @param {Stage} stage @param {number[][][]} lines */
-export function stroke({ context, projection }, lines) {
+/** Begin a path, and return a function that extends it to a point, or with `lift` moves there.
+ * It cuts lines off at the edge of the plot, and skips what would not change a pixel, so 10,000
+ * epochs cost little more than 100. @param {Stage} stage */
+export function pen({ context, projection }) {
   /** @type {Set<number>} Long strokes so far: a zig-zag repeats them thousands of times. */
   const drawn = new Set();
-  let tip = [NaN, NaN];
+  let [last, x, y] = [[NaN, NaN, NaN], NaN, NaN];
   context.beginPath();
-  for (const points of lines)
-    for (let i = 1; i < points.length; i++) {
-      const part = clip(points[i - 1], points[i]);
-      if (!part) continue;
-      if (i === 1 || !inside(points[i - 1])) {
-        tip = projection.pixel(part[0]);
-        context.moveTo(tip[0], tip[1]);
-      }
-      const to = projection.pixel(part[1]);
-      const length = distance(tip, to);
-      if (length < 1.2) continue;
-      const key =
-        (((tip[0] >> 1) * 4096 + (tip[1] >> 1)) * 4096 + (to[0] >> 1)) * 4096 + (to[1] >> 1);
-      if (length > 5 && drawn.has(key)) context.moveTo(to[0], to[1]);
-      else context.lineTo(to[0], to[1]);
-      if (length > 5) drawn.add(key);
-      tip = to;
+  return (/** @type {number[]} */ point, lift = false) => {
+    const from = lift ? point : last;
+    last = point;
+    const jumps = lift || !inside(from);
+    if (jumps || !inside(point)) {
+      const part = clip(from, point);
+      if (!part) return;
+      if (jumps) [x, y] = projection.pixel(part[0]);
+      if (jumps) context.moveTo(x, y);
+      point = part[1];
     }
-  context.stroke();
+    const to = projection.pixel(point);
+    const length = Math.abs(to[0] - x) + Math.abs(to[1] - y);
+    if (length < 1.5) return;
+    const key = (((x >> 1) * 4096 + (y >> 1)) * 4096 + (to[0] >> 1)) * 4096 + (to[1] >> 1);
+    if (length > 6 && drawn.has(key)) context.moveTo(to[0], to[1]);
+    else context.lineTo(to[0], to[1]);
+    if (length > 6) drawn.add(key);
+    [x, y] = to;
+  };
+}
+
+/** One line through `count` points.
+ * @param {Stage} stage @param {number} count @param {(i: number) => number[]} point */
+export function stroke(stage, count, point) {
+  const lineTo = pen(stage);
+  for (let i = 0; i < count; i++) lineTo(point(i), i === 0);
+  stage.context.stroke();
 }
 
 /** @param {CanvasRenderingContext2D} context @param {number[][]} pixels @param {number} radius */
