@@ -8,8 +8,8 @@ from threadpoolctl import threadpool_limits
 from linreg_io import TableError
 from linreg_io.datasets import ROOT
 from linreg_io.lessons import LessonError
-from linreg_ui.controls.layout import Waiting, finish_page, place, reserve_places
-from linreg_ui.controls.tab import listen, remember, session, write_address
+from linreg_ui.controls.layout import Waiting, place, reserve_places
+from linreg_ui.controls.tab import listen, remember, session, tab, write_address
 from linreg_ui.controls.upload import ask
 from linreg_ui.experiment.refusal import Doubt, Refusal
 from linreg_ui.gestures import hear
@@ -56,7 +56,8 @@ def run_app() -> None:
     write_address()
     with place("unseen"):
         remember()
-    finish_page()
+    if job := tab().last_job:
+        job()
 
 
 def _surround(current: Session) -> None:

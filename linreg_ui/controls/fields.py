@@ -6,27 +6,26 @@ from typing import Any
 
 import streamlit as st
 
-from linreg_ui.controls.tab import session, tab
+from linreg_ui.controls.tab import Widget, session, tab
 from linreg_ui.state.rules import as_text
 from linreg_ui.state.settings import RULES, Settings
 from linreg_ui.text import markdown, typed_number
 
 
-def bind(key: str, value: Any, accept: Callable[[Any], None], **first: Any) -> dict[str, Any]:
+def bind(key: str, value: Any, accept: Callable[[Any], None], /, **first: Any) -> dict[str, Any]:
     """The arguments that make a widget show `value`, and pass a change to `accept`.
 
     `first` is how this kind of widget takes its first value, unless that is `value=`.
     """
     now = tab()
+    key = f"{key} {now.view}"
+    widget = now.widgets.setdefault(key, Widget(value, accept))
     # Written only where it differs, because a write discards what is being typed.
     if (shown := st.session_state.get(key, value)) != value:
-        now.outdated[key].append(shown)
         st.session_state[key] = value
-
-    def report() -> None:
-        now.edits.append((key, st.session_state[key], accept))
-
-    return {"key": key, "on_change": report, **(first or {"value": value})}
+        widget.outdated.append(shown)
+    widget.shown, widget.accept = value, accept
+    return {"key": key, "on_change": "rerun", **(first or {"value": value})}
 
 
 def remembered(key: str, default: Any, first: str = "value") -> dict[str, Any]:
@@ -105,7 +104,8 @@ def choice_field(
     # Unlike a list, radio buttons read their labels as Markdown.
     labels = {key: markdown(label) if radio else label for key, label in labels.items()}
     bound = select(name, value, labels, accept or partial(_choose, name))
-    (st.radio if radio else st.selectbox)(**_about(name), **bound, **options)
+    widget: Callable[..., object] = st.radio if radio else st.selectbox
+    widget(**_about(name), **bound, **options)
 
 
 def list_field(

@@ -1,7 +1,7 @@
 """Fixed places on the page. If the player moved among Streamlit's elements, it would restart."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 import streamlit as st
@@ -18,7 +18,7 @@ class Waiting(Exception):
 
 def reserve_places() -> None:
     places = {key: st.container(key=key, gap="xsmall") for key in ("unseen", "top", "progress")}
-    st.session_state.update(places=places, last_jobs=[])
+    st.session_state["places"] = places
 
 
 def place(key: str) -> DeltaGenerator:
@@ -30,16 +30,6 @@ def place(key: str) -> DeltaGenerator:
 def below() -> DeltaGenerator:
     """Under the player, which leaves room for a first glimpse of it."""
     return st.container(key="below", gap="small")
-
-
-def at_the_end(job: Callable[[], None]) -> None:
-    """Put off work that nobody is waiting to see until the rest of the page has been sent."""
-    st.session_state["last_jobs"].append(job)
-
-
-def finish_page() -> None:
-    for job in st.session_state.pop("last_jobs"):
-        job()
 
 
 @contextmanager

@@ -4,8 +4,14 @@ import pandas as pd
 import streamlit as st
 
 from linreg_io.messages import quote, say, say_count
-from linreg_io.prepare.columns import is_date, is_number, poor_features, unfit_columns
-from linreg_ui.controls.tab import session, tab
+from linreg_io.prepare.columns import (
+    is_date,
+    is_number,
+    poor_features,
+    unfit_columns,
+    usable_columns,
+)
+from linreg_ui.controls.tab import session, take_edits
 from linreg_ui.controls.upload import reading_options
 from linreg_ui.experiment.experiment import Experiment
 from linreg_ui.memo import memo
@@ -31,16 +37,14 @@ def show_frame(frame: pd.DataFrame, height: int = 250) -> None:
 def unused_columns(experiment: Experiment, many: bool) -> list[str]:
     """Markdown: for each reason, the columns that the model leaves out for it."""
     dataset, frame = experiment.dataset, experiment.dataset.frame
-    if many:
+    unused = frame.columns.drop(experiment.split.design.columns)
+    text = unused.difference(usable_columns(frame[unused]))
+    reasons = dict.fromkeys(text, "It holds text, and a line needs numbers or dates.")
+    if many and len(unused):
         reasons = memo(dataset, "reasons", 0, lambda: poor_features(frame) | unfit_columns(frame))
-    else:
-        text = [
-            name for name in frame.columns if not (is_number(frame[name]) or is_date(frame[name]))
-        ]
-        reasons = dict.fromkeys(text, "It holds text, and a line needs numbers or dates.")
     reasons = {**reasons, **(dataset.table.stays_text if dataset.table else {})}
     groups: dict[str, list[str]] = {}
-    for name in frame.columns.drop(experiment.split.design.columns):
+    for name in unused:
         groups.setdefault(reasons.get(name, "It was not chosen."), []).append(quote(name))
     return [
         markdown(say("Left out: {names}. {reason}", names=", ".join(names), reason=reason))
@@ -68,7 +72,7 @@ def _preview(experiment: Experiment) -> None:
     current, dataset = session(), experiment.dataset
     frame, table = dataset.table.frame if dataset.table else dataset.frame, dataset.table
     entry = current.imports.get(dataset.key)
-    if tab().edits or (entry and entry.latest and entry.latest.is_unread):
+    if take_edits() or (entry and entry.latest and entry.latest.is_unread):
         st.rerun()
     numbers = sum(is_number(frame[name]) for name in frame.columns)
     dates = sum(is_date(frame[name]) for name in frame.columns)

@@ -10,7 +10,7 @@ from linreg_core.descent import Progress
 from linreg_ui.charts.ladder import ladder, slider
 from linreg_ui.charts.tracks import Channels
 from linreg_ui.controls.export import export_dialog
-from linreg_ui.controls.layout import at_the_end, progress_bar
+from linreg_ui.controls.layout import progress_bar
 from linreg_ui.controls.share import share_dialog
 from linreg_ui.controls.tab import tab, write_address
 from linreg_ui.experiment.experiment import Experiment
@@ -63,7 +63,7 @@ def play(
 
     now.experiment = experiment
     show(memo(now, "scene", (experiment, cue), scene_packet))
-    at_the_end(feed_slider)
+    now.last_job = feed_slider
 
 
 def show(packet: bytes) -> None:

@@ -4,10 +4,10 @@ web/tab.js is the other side. It numbers the gestures and repeats them until the
 that none is lost when Streamlit drops a run for a newer one.
 """
 
-from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
+from uuid import uuid4
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -24,30 +24,41 @@ Gesture = dict[str, Any]
 
 
 @dataclass(eq=False)
+class Widget:
+    """`outdated` are values that the app has replaced, and that the browser may still send."""
+
+    shown: Any
+    accept: Callable[[Any], None]
+    outdated: list[Any] = field(default_factory=list)
+
+
+@dataclass(eq=False)
 class Tab:
     """What the server knows of the browser. None of it needs to outlast a reload.
 
     heard       the number of the last gesture that was carried out
-    address     the last one that was read or written
-    outdated    by widget, values that the app has replaced and the browser may still send
+    address     the last one that was written
+    view        ends each widget's key, so that no value of an earlier page or address comes back
     experiment  the one on screen, and `packets`, its scene and its ladder
+    last_job    work that nobody is waiting to see, put off until the page has been sent
     """
 
     session: Session = field(default_factory=Session)
     first_page: str = ""
     heard: int = 0
     address: Query = field(default_factory=dict)
-    outdated: dict[str, list[Any]] = field(default_factory=lambda: defaultdict(list))
-    edits: list[tuple[str, Any, Callable[[Any], None]]] = field(default_factory=list)
+    view: str = ""
+    widgets: dict[str, Widget] = field(default_factory=dict)
     experiment: Experiment | None = None
     packets: list[bytes] = field(default_factory=list)
+    last_job: Callable[[], None] | None = None
 
 
 def tab() -> Tab:
-    if "tab" not in st.session_state:
-        st.session_state["tab"] = Tab()
+    current: Tab | None = st.session_state.get("tab")
+    if current is None:
+        current = st.session_state["tab"] = Tab()
         collect_soon()
-    current: Tab = st.session_state["tab"]
     return current
 
 
@@ -58,8 +69,8 @@ def session() -> Session:
 def listen(page: str, hear: Callable[[Gesture], None]) -> None:
     """Bring the session up to date with all that happened in the browser."""
     now, post, query = tab(), mount("post", {"kind": "post"}), _query()
-    context = get_script_run_ctx()
-    now.first_page = now.first_page or page
+    context, before = get_script_run_ctx(), (now.session, now.session.page)
+    now.first_page, now.last_job = now.first_page or page, None
     if post.get("saved") and post["id"] != now.session.id:
         # A reload, or a server that has restarted.
         now.session = storage.restore(post["saved"])
@@ -71,25 +82,34 @@ def listen(page: str, hear: Callable[[Gesture], None]) -> None:
     current = now.session
 
     # The address comes with each message, and so tells whether the browser has caught up.
-    if query == current.address:
-        now.outdated.clear()
-    edits, now.edits = now.edits, []
-    for key, value, accept in edits:
-        if value not in now.outdated[key]:
-            accept(value)
+    take_edits(caught_up=query == current.address)
     # The tab's own messages say so too, since they can overtake Streamlit's.
     travelled = bool(context and context.is_history_navigation)
-    if post.get("id") in (None, current.id):
-        for number, gesture in post.get("gestures", []):
-            if number > now.heard:
-                now.heard, travelled = number, travelled or gesture.get("travelled", False)
-                hear(gesture)
+    for number, gesture in post.get("gestures", []) if post.get("id") in (None, current.id) else ():
+        if number > now.heard:
+            hear(gesture)
+            now.heard, travelled = number, travelled or gesture.get("travelled", False)
 
     if travelled:
         current.follow(page, query, is_link=False)
         current.orders, current.untouched = {}, False
     elif page != current.page:
         current.go(page)
+    if travelled or before != (current, page):
+        now.view, now.widgets = uuid4().hex[:6], {}
+
+
+def take_edits(caught_up: bool = True) -> bool:
+    """Pass on each changed widget's value. A callback would be lost with a run that is dropped."""
+    edited = False
+    for key, widget in list(tab().widgets.items()):
+        if caught_up:
+            widget.outdated.clear()
+        value = st.session_state.get(key, widget.shown)
+        if value != widget.shown and value not in widget.outdated:
+            widget.accept(value)
+            widget.shown, edited = value, True
+    return edited
 
 
 def _query() -> Query:

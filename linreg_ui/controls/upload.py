@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from linreg_io import Question, ReadOptions
 from linreg_io.datasets import Dataset
@@ -30,7 +31,7 @@ _OVERRIDES: dict[str, tuple[str, Mapping[Any, str]]] = {
 def own_table(key: str, messages: DeltaGenerator) -> Dataset | None:
     """The last table that could be read. Each file is read once."""
     entry = session().imports.setdefault(key, Import(key))
-    (_paste_box if key == "paste" else _uploader)(entry)
+    shows_source = _paste_box(entry) if key == "paste" else _uploader(entry)
     status = st.empty()
     if any(file.is_unread for file in entry.files):
         with status, st.spinner("Reading the table…", show_time=True):
@@ -41,11 +42,9 @@ def own_table(key: str, messages: DeltaGenerator) -> Dataset | None:
         _explain(entry, file, messages)
     if (outcome := file.error or file.table) and len(outcome.sheets) > 1:
         _override(entry, "sheet", "Sheet", {name: name for name in outcome.sheets}, key)
-    if (dataset := entry.dataset) and key != "paste":
-        chip = st.session_state[f"{key}{entry.cleared}"]
-        if not (chip and file.dataset):
-            status.caption(say("In use: {name}", name=markdown(dataset.title)))
-    return dataset
+    if entry.dataset and not (shows_source and file.dataset):
+        status.caption(say("In use: {name}", name=markdown(entry.dataset.title)))
+    return entry.dataset
 
 
 def _explain(entry: Import, file: Upload, messages: DeltaGenerator) -> None:
@@ -77,17 +76,16 @@ def _add(entry: Import, name: str, content: bytes | str) -> None:
     session().choose({})
 
 
-def _uploader(entry: Import) -> None:
-    key = f"{entry.key}{entry.cleared}"
+def _uploader(entry: Import) -> bool:
+    """Returns whether it shows a file."""
+    file = st.file_uploader("CSV, text or spreadsheet file", key=f"{entry.key}{entry.cleared}")
+    if isinstance(file, UploadedFile) and file.file_id != entry.file_id:
+        _add(entry, file.name, file.getvalue())
+        entry.file_id = file.file_id
+    return isinstance(file, UploadedFile)
 
-    def accept() -> None:
-        if file := st.session_state[key]:
-            _add(entry, file.name, file.getvalue())
 
-    st.file_uploader("CSV, text or spreadsheet file", key=key, on_change=accept)
-
-
-def _paste_box(entry: Import) -> None:
+def _paste_box(entry: Import) -> bool:
     key, earlier = f"cells{entry.cleared}", entry.latest and entry.latest.content
     if earlier and not st.session_state.get(key):
         st.session_state[key] = earlier
@@ -98,6 +96,7 @@ def _paste_box(entry: Import) -> None:
             on_click=lambda: _add(entry, "Pasted cells", st.session_state[key]),
             width="stretch",
         )
+    return True
 
 
 def ask(key: str, question: Question) -> None:

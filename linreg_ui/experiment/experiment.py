@@ -1,6 +1,7 @@
 """An experiment: data, its features and split, and complete settings. Every page shows one."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -50,13 +51,13 @@ class Experiment:
             return experiment
         return experiment.changed({"m0": 0.0, "b0": 0.0}).suggested().changed(chosen)
 
-    @property
+    @cached_property
     def problem(self) -> Problem:
         base = self.split.train.problem
         loss, scaling = key = self.settings.make("loss"), self.settings.scaling
         return memo(base, "problems", key, lambda: base.using(loss=loss, scaling=scaling), 8)
 
-    @property
+    @cached_property
     def plan(self) -> Plan:
         plan, encoder = self.settings.plan(), self.split.encoder
         if not encoder.squared:
@@ -65,7 +66,7 @@ class Experiment:
         *m0, b0 = encoder.multiplied_out(start, undo=True).tolist()
         return replace(plan, m0=tuple(m0), b0=b0)
 
-    @property
+    @cached_property
     def forecast(self) -> Forecast | None:
         return Forecast.for_plan(self.problem, self.plan)
 
@@ -79,7 +80,7 @@ class Experiment:
 
     @property
     def batches(self) -> int:
-        return self.settings.plan().batches(self.rows)
+        return self.plan.batches(self.rows)
 
     @property
     def values_per_epoch(self) -> int:

@@ -37,12 +37,13 @@ class Upload:
 class Import:
     """`files` ends with the latest. While that cannot be read, the last good one stands before it.
 
-    `cleared` counts the times that the uploader was emptied.
+    `cleared` counts the times that the uploader was emptied, and `file_id` is its last file.
     """
 
     key: str
     files: list[Upload] = field(default_factory=list)
     cleared: int = 0
+    file_id: str = ""
 
     @property
     def latest(self) -> Upload | None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from linreg_core import Run
+from linreg_core.checks import Array
 from linreg_core.descent import Progress
 from linreg_ui.charts import markup
 from linreg_ui.charts.figures import axis, flat_layout, padded
@@ -23,6 +24,7 @@ from linreg_ui.charts.tracks import frames, step_channels
 from linreg_ui.controls.stage import play, show
 from linreg_ui.controls.tab import session
 from linreg_ui.experiment.experiment import Experiment
+from linreg_ui.memo import memo
 from linreg_ui.player.packing import pack
 from linreg_ui.player.scene import Editable, Mark, Panel, Scene, View, channel
 from linreg_ui.state.drawing import MAX_POINTS, Drawing
@@ -32,38 +34,41 @@ _AREAS = ("fit loss", "map surface")
 
 def fit_scene(experiment: Experiment, run: Run) -> Scene:
     track, asked = step_channels(experiment, frames(run)), experiment.settings.predict
-    x, y = points(experiment)
-    prediction = []
     if asked is not None:
-        x, y = np.append(x, asked), np.append(y, run.problem.best.predict([[asked]]))
-    frame = frame_of(x, y)
-    if asked is not None:
-        track["prediction"], point = track["m"] * asked + track["b"], (asked, line_at(asked))
+        track["prediction"] = track["m"] * asked + track["b"]
+    start = run.theta[0]
+    # These depend on neither α nor the epochs.
+    key = *start, asked
+    fit, flat, solid = memo(run.problem, "panels", key, lambda: _panels(experiment, start), 2)
+    loss = loss_panel(experiment, run.plan.epochs, [track["loss"]], [loss_trail("loss")])
+    prime = "′" * (run.problem.scaling != "none")
+    readout = markup.readout(
+        markup.equation(),
+        markup.figure("loss", "loss"),
+        markup.figure(f"gradient ∂L/∂m{prime}", "gu", "gradient"),
+        markup.figure(f"∂L/∂b{prime}", "gv", "gradient"),
+    )
+    return run_scene(experiment, run, track, [fit, loss, flat, solid], _AREAS, readout)
+
+
+def _panels(experiment: Experiment, start: Array) -> tuple[Panel, Panel, Panel]:
+    frame, prediction = frame_of(*points(experiment)), []
+    if (asked := experiment.settings.predict) is not None:
+        (x, y), point = points(experiment), (asked, line_at(asked))
+        frame = frame_of(
+            np.append(x, asked), np.append(y, experiment.problem.best.predict([[asked]]))
+        )
         prediction = [
             Mark("segments", [asked, frame[1][0]], point, color="ink", size=1.2, dash=(3, 3)),
             Mark("dots", point, color="ink", size=5.5, label="ŷ = ", value="prediction"),
         ]
     marks = [residual_marks(experiment), line_mark(frame[0]), *prediction]
-    terrain = Terrain.of(experiment, [run.theta[0]])
-    u, v = channel("u"), channel("v")
+    fit = points_panel(experiment, frame, marks, markup.legend(("━", "model", "current line")))
+    terrain, u, v = Terrain.of(experiment, [start]), channel("u"), channel("v")
     step = Mark("arrow", [u, v], [u + channel("du"), v + channel("dv")], "gradient", 2.6)
-    flat = map_panel(
-        terrain, [step, path_mark("u", "v")], markup.legend(("➜", "gradient", "next step"))
-    )
-    panels = [
-        points_panel(experiment, frame, marks, markup.legend(("━", "model", "current line"))),
-        loss_panel(experiment, run.plan.epochs, [track["loss"]], [loss_trail("loss")]),
-        replace(flat, gesture="start"),
-        surface_panel(terrain),
-    ]
-    m, b = terrain.symbols
-    readout = markup.readout(
-        markup.equation(),
-        markup.figure("loss", "loss"),
-        markup.figure(f"gradient ∂L/∂{m}", "gu", "gradient"),
-        markup.figure(f"∂L/∂{b}", "gv", "gradient"),
-    )
-    return run_scene(experiment, run, track, panels, _AREAS, readout)
+    key = markup.legend(("➜", "gradient", "next step"))
+    flat = map_panel(terrain, [step, path_mark("u", "v")], key)
+    return fit, replace(flat, gesture="start"), surface_panel(terrain)
 
 
 def play_fit(experiment: Experiment) -> None:

@@ -54,6 +54,7 @@ class Walk:
         self.alphas = {"line": (None, False, None), "many": (None, False, None)}
         self.pins, self.points, self.uploaded, self.racing = [], 0, 0, False
         self.history, self.now, self.log = [self.entry()], 0, []
+        expect(settle(self.screen).page.get_by_text("Upload a table")).to_be_visible()
         self.upload()
         self.meet_data()
         self.check()
@@ -266,9 +267,9 @@ def test_the_dark_theme_reaches_a_page_that_is_loaded_directly(visit, server):
     screen = visit()
     screen.page.get_by_test_id("stMainMenu").click()
     screen.page.get_by_role("menuitemradio", name="Dark").click()
-    expect(screen.player).to_have_class(re.compile("de-dark"))
+    expect(screen.player).to_have_css("background-color", "rgb(15, 20, 27)")
     settle(screen).page.goto(f"{server.url}/compare")
-    expect(screen.player).to_have_class(re.compile("de-dark"))
+    expect(screen.player).to_have_css("background-color", "rgb(15, 20, 27)")
 
 
 def test_forgotten_data_is_gone_from_the_tab_and_another_tab_never_had_it(visit, server):
