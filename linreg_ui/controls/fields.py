@@ -104,7 +104,7 @@ def choice_field(
     # Unlike a list, radio buttons read their labels as Markdown.
     labels = {key: markdown(label) if radio else label for key, label in labels.items()}
     bound = select(name, value, labels, accept or partial(_choose, name))
-    widget: Callable[..., object] = st.radio if radio else st.selectbox
+    widget: Any = st.radio if radio else st.selectbox
     widget(**_about(name), **bound, **options)
 
 
