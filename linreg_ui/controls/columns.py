@@ -33,7 +33,7 @@ def choose_columns(dataset: Dataset, borrowed: Chosen | None = None) -> Experime
     offered = {"x": xs, "y": ys}
     defaults = {n: v for n, v in (borrowed or {}).items() if v in offered.get(n, ())}
     if has_many_features(current.page, current.chosen):
-        _feature_fields(dataset, ys)
+        _feature_fields(dataset, xs, ys)
     else:
         _line_fields(dataset, offered, defaults)
     experiment = Experiment.of(current.page, dataset, {**defaults, **current.chosen})
@@ -81,7 +81,7 @@ def _line_fields(dataset: Dataset, offered: dict[str, list[str]], defaults: Chos
             choice_field(name, now[name], offered[name], partial(accept, name, other))
 
 
-def _feature_fields(dataset: Dataset, numbers: list[str]) -> None:
+def _feature_fields(dataset: Dataset, measured: list[str], numbers: list[str]) -> None:
     from linreg_io.real_estate import recognise  # The first page has no use for an HTTP client.
 
     current, frame = session(), dataset.frame
@@ -97,7 +97,6 @@ def _feature_fields(dataset: Dataset, numbers: list[str]) -> None:
             args=({**columns, **_TEXTBOOK, **PLAIN, "loss": "mse", "scaling": "minmax"},),
         )
     inputs = [name for name in frame.columns if name not in unfit]
-    measured = usable_columns(frame)
     for name, allowed in zip(FEATURES, (numbers, inputs, measured, measured), strict=True):
         _drop_unknown(name, allowed)
     design = design_of(current.page, dataset, current.chosen)

@@ -52,33 +52,26 @@ def export_dialog(experiment: Experiment | None) -> None:
 
 
 def _numbers(experiment: Experiment) -> None:
-    problem, plan, split, run = (
-        experiment.problem,
-        experiment.plan,
-        experiment.split,
-        experiment.run,
-    )
-    st.markdown("**The numbers**")
-    left, right = st.columns(2)
-    with left:
-        download_table("History (CSV)", lambda: results.history(experiment, run()), "history")
-    with right:
-        download_table(
-            "Predictions (CSV)",
-            lambda: results.predictions(experiment, run().theta[-1], split.sides),
-            "predictions",
-        )
+    problem, plan, split = experiment.problem, experiment.plan, experiment.split
 
-    def script(language: str) -> bytes:
-        write = _SCRIPTS[language][1]
+    def history() -> pd.DataFrame:
+        return results.history(experiment, experiment.run())
+
+    def predictions() -> pd.DataFrame:
+        return results.predictions(experiment, experiment.run().theta[-1], split.sides)
+
+    def script(write: Callable[..., scripts.Download]) -> bytes:
         return write(problem, plan, split.encoder.labels, split.design.target).content
 
+    st.markdown("**The numbers**")
+    with st.container(horizontal=True):
+        download_table("History (CSV)", history, "history")
+        download_table("Predictions (CSV)", predictions, "predictions")
     st.markdown("**A script that repeats this run**")
-    for column, (language, (label, _)) in zip(st.columns(2), _SCRIPTS.items(), strict=True):
-        with column:
+    with st.container(horizontal=True):
+        for language, (label, write) in _SCRIPTS.items():
             if refusal := scripts.script_refusal(problem, plan, language):
                 st.caption(f"**{label}:** {markdown(refusal)}")
             else:
-                download(
-                    label, partial(script, language), *scripts.script_file(problem, plan, language)
-                )
+                file = scripts.script_file(problem, plan, language)
+                download(label, partial(script, write), *file)

@@ -38,7 +38,7 @@ class Drawing:
 
     def start(self, rows: ArrayLike, x: str, y: str, version: str = "") -> None:
         """Begin with other points. Undo brings an earlier drawing back."""
-        self._push(rows, x, y, version or uuid4().hex)
+        self._push(rows, x, y + "′" * (x == y), version or uuid4().hex)
         self._reframe()
 
     def edit(self, rows: ArrayLike, stroke: int | None = None) -> None:

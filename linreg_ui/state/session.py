@@ -7,6 +7,7 @@ from uuid import uuid4
 from linreg_io.datasets import Dataset
 from linreg_ui.state.drawing import Drawing
 from linreg_ui.state.imports import Import
+from linreg_ui.state.labels import OWN_DATA
 from linreg_ui.state.links import Query, not_used, read_query, write_query
 from linreg_ui.state.pages import PAGES
 from linreg_ui.state.settings import DATA, DESCENT, FEATURES, LINE, RULES, SURFACE, TUNING, Chosen
@@ -167,9 +168,11 @@ class Session:
         for entry in self.imports.values():
             entry.files, entry.cleared = [], entry.cleared + 1
         for scope in self.scopes.values():
-            scope.columns, scope.data = {}, None
-            scope.values = {name: v for name, v in scope.values.items() if name not in _COLUMNS}
+            scope.columns = {k: v for k, v in scope.columns.items() if k not in OWN_DATA}
+            if scope.data and scope.data[0] in OWN_DATA:
+                scope.values = {n: v for n, v in scope.values.items() if n not in _COLUMNS}
+        if self.shared.get("dataset") in OWN_DATA:
+            del self.shared["dataset"]
         self.drawing, self.link_data, self.views = Drawing(), "", {}
         self.dataset = self.sandbox = None
-        self.choose({"dataset": "six-points"})
-        self.retune()
+        self.choose({})

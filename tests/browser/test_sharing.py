@@ -128,3 +128,19 @@ def test_it_works_in_a_course_pages_frame_under_a_path_prefix(visit, tmp_path):
         assert len(pd.read_csv(screen.download("History"))) == 101
         assert Image.open(screen.download("PNG")).width > 1000
         visit(link).shows(epoch=1, alpha=0.02)
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (390, 844)])
+def test_on_the_hosts_page_the_keys_need_no_click_and_the_badges_cover_nothing(visit, server, size):
+    screen = visit("_stcore/health", ready=False, viewport={"width": size[0], "height": size[1]})
+    frame = f'<iframe src="{server.url}/" style="position:fixed;width:100%;height:100%;border:0">'
+    screen.page.route(
+        "**/host",
+        lambda route: route.fulfill(content_type="text/html", body=f"<body style=margin:0>{frame}"),
+    )
+    screen.page.goto(f"{server.url}/host")
+    screen.view = screen.page.frame_locator("iframe")
+    screen.shows(ready="true")
+    for key in ("ArrowRight", "p"):
+        box = screen.press(key).shows(epoch=1).player.locator(".de-controls").bounding_box()
+        assert box["y"] + box["height"] <= size[1] - 48

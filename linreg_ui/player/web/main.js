@@ -15,6 +15,12 @@ function keepPlayhead() {
 }
 addEventListener("pagehide", keepPlayhead);
 
+// Community Cloud puts the app in a frame of its own page, with badges over the bottom corner.
+if (frameElement && parent === top) {
+  document.documentElement.classList.add("de-hosted");
+  focus();
+}
+
 /** @param {Component} component */
 export function render({ data, parentElement, setTriggerValue }) {
   if (data.kind)
