@@ -20,7 +20,6 @@ from linreg_io.reading import read_table
 from linreg_io.table import TableError
 
 URL = "https://archive.ics.uci.edu/static/public/477/data.csv"
-TITLE = "Real estate valuation (UCI)"
 DEADLINE_SECONDS = 10.0
 MAX_BYTES = 1_000_000
 ROWS = 414
@@ -73,7 +72,7 @@ def _download(url: str) -> Dataset:
         )
     return Dataset(
         "real-estate",
-        TITLE,
+        "Real estate valuation (UCI)",
         frame,
         x=design.features[2],
         y=design.target,

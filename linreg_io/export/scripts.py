@@ -3,13 +3,14 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from textwrap import indent
+from typing import NamedTuple
 
 import numpy as np
 
-from linreg_core import Plan, Problem, checks
+from linreg_core import Plan, Problem
 from linreg_core.losses import Loss
 from linreg_io.export.script_templates import NUMPY, OCTAVE, Language
 from linreg_io.messages import say
@@ -21,36 +22,36 @@ MAX_NUMBERS = 5_000_000
 # Octave cannot repeat NumPy's generator, so it gets each epoch's order of rows as data.
 MAX_ORDER_NUMBERS = 2_000_000
 
-_LANGUAGES = {"numpy": NUMPY, "octave": OCTAVE, OCTAVE.name.lower(): OCTAVE}
 _NAME_LENGTH = 80
 
 
-@dataclass(frozen=True)
-class Download:
+class Script(NamedTuple):
+    """A single file, or a .zip with its tables beside it. `write` makes the content."""
+
     file_name: str
     mime: str
-    content: bytes
+    write: Callable[[], bytes]
 
 
-def numpy_script(problem: Problem, plan: Plan, x_names: Sequence[str], y_name: str) -> Download:
-    """A .py file, or a .zip with data.csv beside it."""
-    return _download(NUMPY, problem, plan, [*x_names, y_name])
+def script(language: Language, problem: Problem, plan: Plan, names: Sequence[str]) -> Script:
+    """`names` are the features' and the target's. ValueError says why a run has no script."""
+    if refusal := _refusal(language, problem, plan):
+        raise ValueError(refusal)
+    write = partial(_write, language, problem, plan, names)
+    if _in_files(language, problem, plan):
+        return Script(
+            f"gradient_descent_{language.name.split()[0].lower()}.zip", "application/zip", write
+        )
+    return Script(language.file_name, language.mime, write)
 
 
-def octave_script(problem: Problem, plan: Plan, x_names: Sequence[str], y_name: str) -> Download:
-    """A .m file, or a .zip with data.csv or orders.csv beside it."""
-    return _download(OCTAVE, problem, plan, [*x_names, y_name])
-
-
-def script_refusal(problem: Problem, plan: Plan, language: str) -> str | None:
-    """Why there is no script for this run in "numpy" or "octave", or None where there is one."""
-    checks.one_of("language", language.lower(), _LANGUAGES)
-    chosen, rows = _LANGUAGES[language.lower()], len(problem.y)
+def _refusal(language: Language, problem: Problem, plan: Plan) -> str | None:
+    rows = len(problem.y)
     if not plan.optimizer.script:
         return say("This optimizer has no script lines. Choose a built-in one.")
     if not problem.loss.script or (problem.penalty and not problem.l2):
         return say("This loss has no script lines. Choose a built-in one.")
-    if not _speaks(chosen, [*plan.optimizer.script, *problem.loss.script]):
+    if not _speaks(language, [*plan.optimizer.script, *problem.loss.script]):
         return say("This run uses a function that only NumPy has. Take the NumPy script.")
     if (numbers := problem.x.size + rows) > MAX_NUMBERS:
         return say(
@@ -59,7 +60,7 @@ def script_refusal(problem: Problem, plan: Plan, language: str) -> str | None:
             n=numbers,
             most=MAX_NUMBERS,
         )
-    if chosen is OCTAVE and _shuffles(problem, plan) and rows * plan.epochs > MAX_ORDER_NUMBERS:
+    if language is OCTAVE and _shuffles(problem, plan) and rows * plan.epochs > MAX_ORDER_NUMBERS:
         return say(
             "Octave needs the shuffled order of the rows as data: {n:,} numbers, and the limit is "
             "{most:,}. Use fewer epochs, turn shuffling off, or take the NumPy script.",
@@ -67,14 +68,6 @@ def script_refusal(problem: Problem, plan: Plan, language: str) -> str | None:
             most=MAX_ORDER_NUMBERS,
         )
     return None
-
-
-def script_file(problem: Problem, plan: Plan, language: str) -> tuple[str, str]:
-    """The file name and media type of a script, known before it is written."""
-    chosen = _LANGUAGES[language.lower()]
-    if _in_files(chosen, problem, plan):
-        return f"gradient_descent_{chosen.name.split()[0].lower()}.zip", "application/zip"
-    return chosen.file_name, chosen.mime
 
 
 def step_snippets(loss: Loss, m_name: str, b_name: str) -> dict[str, tuple[str, str]]:
@@ -120,11 +113,7 @@ def _in_files(language: Language, problem: Problem, plan: Plan) -> list[str]:
     ]
 
 
-def _download(language: Language, problem: Problem, plan: Plan, names: list[str]) -> Download:
-    if refusal := script_refusal(problem, plan, language.name):
-        raise ValueError(refusal)
-    if len(names) != problem.x.shape[1] + 1:
-        raise ValueError(say("x_names needs {n} names, one per feature.", n=problem.x.shape[1]))
+def _write(language: Language, problem: Problem, plan: Plan, names: Sequence[str]) -> bytes:
     tables = {"data": np.column_stack([problem.x, problem.y])}
     if language is OCTAVE and _shuffles(problem, plan):
         tables["orders"] = np.array(list(plan.row_orders(len(problem.y)))) + 1
@@ -137,16 +126,15 @@ def _download(language: Language, problem: Problem, plan: Plan, names: list[str]
         _loop(language, problem, plan),
         _result(language, problem),
     )
-    script = "\n\n".join("\n".join(filter(None, lines)).strip() for lines in sections) + "\n"
-    file_name, mime = script_file(problem, plan, language.name)
+    text = "\n\n".join("\n".join(filter(None, lines)).strip() for lines in sections) + "\n"
     if not files:
-        return Download(file_name, mime, script.encode())
+        return text.encode()
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr(language.file_name, script)
+        archive.writestr(language.file_name, text)
         for name, table in files.items():
             archive.writestr(f"{name}.csv", "".join(f"{_listed(row, ',')}\n" for row in table))
-    return Download(file_name, mime, buffer.getvalue())
+    return buffer.getvalue()
 
 
 def _listed(numbers: np.ndarray, separator: str = ", ") -> str:
@@ -164,7 +152,7 @@ def _opening(language: Language, problem: Problem, reads_files: bool) -> Iterato
 
 
 def _data(
-    language: Language, names: list[str], tables: dict[str, np.ndarray], in_files: set[str]
+    language: Language, names: Sequence[str], tables: dict[str, np.ndarray], in_files: set[str]
 ) -> Iterator[str]:
     # repr escapes line breaks and all else that does not print, so a name cannot leave its
     # comment. The opening keeps names off the first two lines, where Python seeks an encoding.

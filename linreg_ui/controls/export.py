@@ -9,20 +9,17 @@ import pandas as pd
 import streamlit as st
 
 from linreg_io import TableError
-from linreg_io.export import scripts
 from linreg_io.export.clip import gif_from
+from linreg_io.export.script_templates import NUMPY, OCTAVE
+from linreg_io.export.scripts import script
 from linreg_io.export.spreadsheet import to_csv
+from linreg_io.messages import say
 from linreg_ui.controls.tab import tab
 from linreg_ui.experiment import results
 from linreg_ui.experiment.experiment import Experiment
 from linreg_ui.player.component import mount
 from linreg_ui.player.offline import offline_page
 from linreg_ui.text import markdown
-
-_SCRIPTS = {
-    "numpy": ("NumPy script", scripts.numpy_script),
-    "octave": ("Octave / MATLAB script", scripts.octave_script),
-}
 
 
 def download(label: str, make: Callable[[], bytes], file_name: str, mime: str) -> None:
@@ -52,7 +49,7 @@ def export_dialog(experiment: Experiment | None) -> None:
 
 
 def _numbers(experiment: Experiment) -> None:
-    problem, plan, split = experiment.problem, experiment.plan, experiment.split
+    split = experiment.split
 
     def history() -> pd.DataFrame:
         return results.history(experiment, experiment.run())
@@ -60,18 +57,18 @@ def _numbers(experiment: Experiment) -> None:
     def predictions() -> pd.DataFrame:
         return results.predictions(experiment, experiment.run().theta[-1], split.sides)
 
-    def script(write: Callable[..., scripts.Download]) -> bytes:
-        return write(problem, plan, split.encoder.labels, split.design.target).content
-
     st.markdown("**The numbers**")
     with st.container(horizontal=True):
         download_table("History (CSV)", history, "history")
         download_table("Predictions (CSV)", predictions, "predictions")
     st.markdown("**A script that repeats this run**")
     with st.container(horizontal=True):
-        for language, (label, write) in _SCRIPTS.items():
-            if refusal := scripts.script_refusal(problem, plan, language):
-                st.caption(f"**{label}:** {markdown(refusal)}")
+        for language in (NUMPY, OCTAVE):
+            label = say("{language} script", language=language.name)
+            names = [*split.encoder.labels, split.design.target]
+            try:
+                file = script(language, experiment.problem, experiment.plan, names)
+            except ValueError as refusal:
+                st.caption(f"**{label}:** {markdown(str(refusal))}")
             else:
-                file = scripts.script_file(problem, plan, language)
-                download(label, partial(script, write), *file)
+                download(label, file.write, file.file_name, file.mime)

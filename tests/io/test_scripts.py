@@ -16,7 +16,8 @@ from linreg_core import Adam, GradientDescent, Momentum, Nesterov, Plan, Problem
 from linreg_core.losses import MSE, HalfMSE, Loss
 from linreg_core.optimizers import Optimizer
 from linreg_core.scaling import SCALINGS
-from linreg_io.export.scripts import numpy_script, octave_script, script_refusal, step_snippets
+from linreg_io.export.script_templates import NUMPY, OCTAVE
+from linreg_io.export.scripts import script, step_snippets
 
 RNG = np.random.default_rng(0)
 X = RNG.uniform(-1, 3, (150, 3))
@@ -57,6 +58,21 @@ class AdaGrad(Optimizer):
         return theta - alpha * g / np.sqrt(s + g**2), s + g**2
 
 
+def numpy_script(problem, plan, x_names, y_name):
+    return script(NUMPY, problem, plan, [*x_names, y_name])
+
+
+def octave_script(problem, plan, x_names, y_name):
+    return script(OCTAVE, problem, plan, [*x_names, y_name])
+
+
+def refusal(language, problem, plan):
+    try:
+        script(language, problem, plan, [])
+    except ValueError as error:
+        return str(error)
+
+
 def cases():
     data = itertools.cycle([SMALL, Problem.of(X[:11], Y[:11]), LARGE])
     losses = itertools.cycle(["mse", "half_mse", "mse", "half_mse", "mse", "mse", "half_mse"])
@@ -80,9 +96,9 @@ def cases():
 def unpack(download, folder):
     folder.mkdir()
     if download.file_name.endswith(".zip"):
-        zipfile.ZipFile(io.BytesIO(download.content)).extractall(folder)
+        zipfile.ZipFile(io.BytesIO(download.write())).extractall(folder)
     else:
-        (folder / download.file_name).write_bytes(download.content)
+        (folder / download.file_name).write_bytes(download.write())
     return next(folder.glob("gradient_descent.*"))
 
 
@@ -159,7 +175,7 @@ def test_snippets_take_one_step(language, run, suffix, frame, tmp_path):
 
 @pytest.mark.parametrize("write", [numpy_script, octave_script])
 def test_a_plain_run_gives_a_plain_script(write):
-    script = write(SMALL, Plan(), ["area"], "price").content.decode()
+    script = write(SMALL, Plan(), ["area"], "price").write().decode()
     assert "'area'" in script and "'price'" in script
     assert len(script.splitlines()) < 45
     for word in ("shift", "scale", "batch", "decay", "tolerance", "momentum", "order"):
@@ -168,7 +184,7 @@ def test_a_plain_run_gives_a_plain_script(write):
 
 def test_large_data_travels_as_exact_numbers_beside_the_script():
     download = numpy_script(LARGE, Plan(), ["=1+1", "b", "c"], "y")
-    archive = zipfile.ZipFile(io.BytesIO(download.content))
+    archive = zipfile.ZipFile(io.BytesIO(download.write()))
     assert archive.namelist() == ["gradient_descent.py", "data.csv"]
     table = np.loadtxt(archive.open("data.csv"), delimiter=",")
     np.testing.assert_array_equal(table, np.column_stack([X, Y]))
@@ -176,8 +192,8 @@ def test_large_data_travels_as_exact_numbers_beside_the_script():
 
 def test_only_octave_has_a_limit_on_shuffling():
     plan = Plan(epochs=20_000, batch_size=10)
-    assert script_refusal(LARGE, plan, "numpy") is None
-    assert script_refusal(LARGE, replace(plan, shuffle=False), "octave") is None
+    assert refusal(NUMPY, LARGE, plan) is None
+    assert refusal(OCTAVE, LARGE, replace(plan, shuffle=False)) is None
     with pytest.raises(ValueError, match="3,000,000 numbers"):
         octave_script(LARGE, plan, ["a", "b", "c"], "y")
 
@@ -187,9 +203,9 @@ def test_too_much_data_and_unknown_optimizers_are_refused(monkeypatch):
         def update(self, theta, g, v, alpha):
             return theta - alpha * np.sign(g), v
 
-    assert "built-in" in script_refusal(SMALL, Plan(optimizer=Homemade()), "numpy")
+    assert "built-in" in refusal(NUMPY, SMALL, Plan(optimizer=Homemade()))
     monkeypatch.setattr("linreg_io.export.scripts.MAX_NUMBERS", 599)
-    assert "600 numbers" in script_refusal(LARGE, Plan(), "NumPy")
+    assert "600 numbers" in refusal(NUMPY, LARGE, Plan())
 
 
 def test_a_loss_without_script_lines_has_no_script_and_no_snippets():
@@ -197,7 +213,7 @@ def test_a_loss_without_script_lines_has_no_script_and_no_snippets():
         def slope(self, predicted, y):
             return np.sign(predicted - y)
 
-    assert "loss has no script" in script_refusal(SMALL.using(loss=Silent()), Plan(), "numpy")
+    assert "loss has no script" in refusal(NUMPY, SMALL.using(loss=Silent()), Plan())
     assert step_snippets(Silent(), "m", "b") == {}
 
 
@@ -206,6 +222,6 @@ def test_a_function_that_octave_lacks_leaves_the_numpy_script():
         script = "error**2", "np.clip(error, -1, 1)"
 
     problem = SMALL.using(loss=Clipped())
-    assert script_refusal(problem, Plan(), "numpy") is None
-    assert "only NumPy" in script_refusal(problem, Plan(), "octave")
+    assert refusal(NUMPY, problem, Plan()) is None
+    assert "only NumPy" in refusal(OCTAVE, problem, Plan())
     assert list(step_snippets(Clipped(), "m", "b")) == ["NumPy"]
