@@ -12,7 +12,7 @@ from linreg_ui.state.settings import RULES, Settings
 from linreg_ui.text import markdown, typed_number
 
 
-def bind(key: str, value: Any, accept: Callable[[Any], None], **first: Any) -> dict[str, Any]:
+def bind(key: str, value: Any, accept: Callable[[Any], None], /, **first: Any) -> dict[str, Any]:
     """The arguments that make a widget show `value`, and pass a change to `accept`.
 
     `first` is how this kind of widget takes its first value, unless that is `value=`.
