@@ -33,6 +33,10 @@ def cases(rows: int) -> Iterator[Case]:
     yield "clean", clean, {}
     yield "clean, long numbers", frame.round(11).to_csv(index=False), {}
     yield "clean, CRLF", clean.replace("\n", "\r\n"), {}
+    yield "clean, whole numbers", frame.astype(int).to_csv(index=False), {}
+    yield "clean, three decimals", (frame % 900 + 1).to_csv(index=False, float_format="%.3f"), {}
+    towns = random.choice(["Oslo", "Lima", "New York"], rows)
+    yield "clean, a text column", frame.round(2).assign(z=towns).to_csv(index=False), {}
     yield "decimal comma", clean.replace(",", ";").replace(".", ","), {"sep": ";", "decimal": ","}
     yield "aligned", clean.replace(",", "   "), {"sep": r"\s+"}
 

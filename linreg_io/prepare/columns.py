@@ -105,7 +105,8 @@ def default_xy(frame: pd.DataFrame, x: str = "", y: str = "") -> tuple[str, str]
     label = {name: is_row_number(frame, name) for name in filled}
     sparse = mostly_empty(frame)
     # A row number makes a usable x (it is the order of the rows), but never a useful y.
-    ys = sorted(numbers[::-1], key=lambda name: (label[name], constant[name], name in sparse))
+    from_right = numbers[::-1]
+    ys = sorted(from_right, key=lambda name: (label[name], constant[name], name in sparse))
     xs = sorted(filled, key=lambda name: (constant[name], label[name], name in sparse))
     up = y or next((name for name in ys if name != x), ys[0])
     across = next(name for name in (x, *xs) if name not in ("", up))

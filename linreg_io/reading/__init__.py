@@ -68,18 +68,15 @@ def _read_workbook(data: bytes, options: ReadOptions) -> Table:
     visible_first = sorted(sheets, key=hidden.__getitem__)[: limits.MAX_SHEETS_TRIED]
     failures: list[str] = []
     for name in visible_first if options.sheet is None else [options.sheet]:
-        grid = None
         try:
-            grid = read_sheet(data, sheets.index(name))
-            table = table_from(grid, replace(options, sheet=name))
+            if (grid := read_sheet(data, sheets.index(name))).used:
+                table = table_from(grid, replace(options, sheet=name))
+                found = say("The table is on the sheet {sheet}.", sheet=quote(name))
+                return replace(table, notes=(*failures[:5], found, *table.notes), sheets=sheets)
         except TableError as error:
             if error.questions:
                 raise TableError(str(error), error.questions, sheets) from error
-            if grid is None or grid.used:
-                unused = say("The sheet {sheet} cannot be used.", sheet=quote(name))
-                failures.append(" ".join([unused, str(error)]))
-            continue
-        found = say("The table is on the sheet {sheet}.", sheet=quote(name))
-        return replace(table, notes=(*failures[:5], found, *table.notes), sheets=sheets)
+            unused = say("The sheet {sheet} cannot be used.", sheet=quote(name))
+            failures.append(" ".join([unused, str(error)]))
     empty = say("There is nothing to read: it is empty. Use a table of numbers.")
     raise TableError(" ".join(failures[:3]) or empty, (), sheets)

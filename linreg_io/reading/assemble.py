@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from linreg_io.messages import listing, quote, say
 from linreg_io.reading import limits, report
-from linreg_io.reading.grid import Cells, Grid, Integers, Mask, blank_out
+from linreg_io.reading.grid import Cells, Grid, Integers, Mask
 from linreg_io.reading.structure.endings import mark_what_follows
 from linreg_io.reading.structure.header import Header, find_header, unique_names
-from linreg_io.reading.structure.long_rows import settle_long_rows
 from linreg_io.reading.structure.reshape import unpacked, upright
-from linreg_io.reading.structure.roles import Role, Roles, find_roles
+from linreg_io.reading.structure.roles import Role, Roles, find_roles, settle_long_rows
 from linreg_io.reading.values.columns import Column, read_column, settle
 from linreg_io.reading.values.missing_codes import find_codes
 from linreg_io.reading.values.numbers import Numbers, read_plain
@@ -30,9 +30,9 @@ def table_from(grid: Grid, options: ReadOptions) -> Table:
     if not grid.used:
         raise TableError(say("There is nothing to read: it is empty. Use a table of numbers."))
     header = find_header(grid, options)
-    roles = find_roles(grid, header)
+    roles = find_roles(grid, header, options.needs_line)
     mark_what_follows(grid, header, roles, options.same_table)
-    header = settle_long_rows(grid, header, roles)
+    header = settle_long_rows(grid, header, roles, options.decimal)
 
     columns, lines = _read_columns(grid, header, roles)
     understood = settle(columns, grid.separator, options)
@@ -77,15 +77,13 @@ def _read_columns(grid: Grid, header: Header, roles: Roles) -> tuple[list[Column
     lines = grid.lines[keep]
     if not len(lines):
         raise TableError(say("No numbers were found: there are no rows below the column names."))
-    limits.check_shape(len(lines) - limits.SPARE_ROWS, 0)
     cells, names = _select(grid.columns, keep), header.names
     whole = grid.widths is None or grid.widths[header.row or 0] <= len(cells)
     places = [i for i, c in enumerate(cells) if len(c) > c.null_count or (whole and names[i])]
-    limits.check_shape(0, len(places))
     given = unique_names([names[i] or f"Column {n}" for n, i in enumerate(places, 1)])
     cells = [cells[i] for i in places]
-    # Arrow works outside the interpreter's lock. Other cells take too much memory for two at once.
-    with ThreadPoolExecutor(2) as pool:
+    # Arrow works outside the interpreter's lock. Other cells take too much memory to overlap.
+    with ThreadPoolExecutor(4) as pool:
         plain = list(pool.map(read_plain, cells))
     columns = [read_column(*each, lines) for each in zip(given, cells, plain, strict=True)]
     for column, i in zip(columns, places, strict=True):
@@ -145,4 +143,4 @@ def _values(column: Column, waiting: Container[str] = ()) -> Any:
     if column.reading and column.name not in waiting:
         return column.reading.values
     whole = column.lost is None or column.reading
-    return pd.array(column.cells if whole else blank_out(column.cells, column.lost), dtype="str")
+    return pd.array(column.cells if whole else pc.if_else(column.lost, None, column.cells), "str")

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
@@ -42,11 +41,8 @@ class Grid:
 
 def tidy(cells: Cells) -> Cells:
     trimmed = pc.utf8_trim(cells, _PADDING)
-    return blank_out(trimmed, pc.equal(trimmed, ""))
-
-
-def blank_out(cells: Cells, where: Any) -> Cells:
-    return pc.if_else(where, pa.scalar(None, pa.string()), cells)
+    empty = pc.equal(trimmed, "")
+    return pc.if_else(empty, None, trimmed) if empty.true_count else trimmed
 
 
 def mask(flags: Any) -> Mask:

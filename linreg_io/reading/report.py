@@ -30,8 +30,9 @@ def questions_about(columns: Sequence[Column], lines: Integers) -> Iterator[Ques
             yield Question(text, "day_first", orders, names)
         else:
             text = say("{name} has {cell} on line {n}. Which decimal mark is meant?", **at)
-            marks = (say("Decimal point: 1,234.5"), "."), (say("Decimal comma: 1.234,5"), ",")
-            yield Question(text, "decimal", marks, names)
+            point = say("Decimal point: 1,500 is 1500, and 1.500 is 1½")
+            comma = say("Decimal comma: 1,500 is 1½, and 1.500 is 1500")
+            yield Question(text, "decimal", ((point, "."), (comma, ",")), names)
 
 
 def question_about_code(code: float, names: Sequence[str], options: ReadOptions) -> Question:
@@ -76,7 +77,7 @@ def _sentences(names: str) -> dict[str, str]:
         "thousands ,": say("The comma is read as a thousands mark in {names}.", names=names),
         "units": say("Units are set aside, and nothing is converted, in {names}.", names=names),
         "odd signs": say("Numbers like (5) or 5- are read as negative in {names}.", names=names),
-        "footnotes": say("Footnote marks such as * are ignored in {names}.", names=names),
+        "footnotes": say("Additions such as * or ± 0.1 are ignored in {names}.", names=names),
         "dates": say("Cells are read as dates in {names}.", names=names),
         "day first": say("Dates are read with the day first in {names}.", names=names),
         "month first": say("Dates are read with the month first in {names}.", names=names),
@@ -87,6 +88,7 @@ def _sentences(names: str) -> dict[str, str]:
 
 def rows_left_out(roles: Roles, lines: Integers) -> tuple[tuple[tuple[int, str], ...], list[str]]:
     """The first rows left out, empty ones yielding their place, and a note for each reason."""
+    too_long = say("more cells than the table has columns")
     reasons = {
         Role.ABOVE: (say("title or comment above the table"), say("Titles are left out.")),
         Role.UNITS: (say("units of the columns"), say("The row of units is left out.")),
@@ -94,10 +96,7 @@ def rows_left_out(roles: Roles, lines: Integers) -> tuple[tuple[tuple[int, str],
         Role.TEXT: (say("a comment, a note or a rule"), say("Comments and notes are left out.")),
         Role.REPEATED_HEADER: (say("the header again"), say("Repeated headers are left out.")),
         Role.TOTALS: (say("totals or other summary"), say("Totals and summaries are left out.")),
-        Role.TOO_LONG: (
-            say("more cells than the table has columns"),
-            say("Rows with more cells than the table has columns are left out."),
-        ),
+        Role.TOO_LONG: (too_long, say("Rows with too many cells are left out.")),
         Role.OTHER_TABLE: (say("another table"), say("Another table further down is left out.")),
     }
     rows = np.flatnonzero(roles > Role.HEADER)

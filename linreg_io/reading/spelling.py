@@ -12,11 +12,10 @@ GAP = (
     r"|k\.a\.|[-+−]?(?:inf|infinity|∞)|#(?:n/a|nv|н/д|name\?|[^ 0-9]+!|(?:div|дел)/[0-9]!|#+)"
 )
 
-TWO_READINGS = r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}"
-FOOTNOTE_MARK = r" ?(?:[*†‡]+|\[[0-9a-z]\])"
+FOOTNOTE_MARK = r" ?(?:[*†‡]+|\[[0-9a-z]\]|(?:±|\+/-) ?[0-9]+(?:[.,][0-9]+)?)"
 LINKING_WORD = r"the|of|and|is|are|was|were|by|with|for|from|in|on|at|per|und|der|von|de|la|в|и"
 
-RULE = r"[:+|]?[-=─+]{3,}[:+|]?|:-+:?|-+:"
+RULE = r"[:+|]?[-=─+_]{3,}[:+|]?|:-+:?|-+:"
 
 CURRENCY = (
     r"(?:us|[acrs]|au|ca|nz|hk|mx|nt)?\$|[€£¥￥₹₽₩₺₴₪₫₦₱฿¢]|usd|eur|gbp|chf|jpy|cny|inr|rub|cad"
@@ -78,10 +77,10 @@ _DAYS = (
 )
 DATE = f"{WEEKDAY}(?:{'|'.join(_DAYS)}){TIME}"
 
-_SUBTOTAL = r"sub-?totals?\b.*|zwischensumme|sous-total|totals? .*|.* totals?"
 TOTAL = (
-    rf"(?:{_SUBTOTAL}|total[es]?|totaal|sum|summe|suma|somme|gesamt(?:summe|ergebnis)?|insgesamt"
-    r"|razem|toplam|итого?|всего|сумма|合计|合計|总计|[Σ∑]|all|overall) ?:?"
+    r"(?:sub-?totals?\b.*|zwischensumme|sous-total|totals? .*|.* totals?|total[es]?|totaal|sum"
+    r"|summe|suma|somme|gesamt(?:summe|ergebnis)?|insgesamt|razem|toplam|итого?|всего|сумма"
+    r"|合计|合計|总计|[Σ∑]|all|overall) ?:?"
 )
 SUMMARY = (
     rf"{TOTAL}|(?:mean|average|avg\.?|median|min(?:imum)?|max(?:imum)?|count|std\.?|st\.? ?dev\.?"

@@ -6,6 +6,8 @@ from linreg_io.messages import listing, quote, say, say_count
 from linreg_io.reading.grid import Cells, Integers, Mask
 from linreg_io.table import Question, TableError
 
+_Pair = tuple[object, object]
+
 
 def cells_at(cells: Cells, lines: Integers, where: Mask) -> str:
     rows = np.flatnonzero(where)
@@ -22,6 +24,6 @@ def with_lines(sentence: str, lines: Integers) -> str:
     return " ".join([sentence, where])
 
 
-def doubt(text: str, option: str, yes: str, no: str) -> TableError:
+def doubt(text: str, option: str, yes: str, no: str, values: _Pair = (True, False)) -> TableError:
     """A question about the whole table, which cannot be read until it is answered."""
-    return TableError(text, (Question(text, option, ((yes, True), (no, False)), ()),))
+    return TableError(text, (Question(text, option, ((yes, values[0]), (no, values[1])), ()),))

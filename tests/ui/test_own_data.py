@@ -219,6 +219,5 @@ def test_an_override_can_go_back_to_automatic(app):
 
 def test_the_count_of_rows_left_out_is_the_true_one(app):
     rows = "".join(f"{i},{i % 7}\n# remark\n" for i in range(300))
-    assert (
-        app("dataset=upload").upload(f"a,b\n{rows}5,?\n").widget("button", "300 rows, 301 left out")
-    )
+    page = app("dataset=upload").upload(f"a,b\n{rows}300,?\n")
+    assert page.widget("button", "300 rows, 301 left out")

@@ -13,7 +13,7 @@ from linreg_io.reading.spelling import LINKING_WORD, is_a
 _WORD = re.compile(r'"[^"\t]*"|[^ \t]+')
 _PHRASE = re.compile(r"[^ \t]+(?: [^ \t]+)*")
 _LABEL_OR_WORD = re.compile(r"[^\W\d]\S*(?: [^\W\d]\S*)*|\S+")
-_SENTENCE = rf".*\S (?:{LINKING_WORD}) \S.*|\S+(?: \S+)+ [^\W\d]{{5,}}[.!]|.*:"
+_SENTENCE = rf".*\S (?:{LINKING_WORD}) \S.*|\S+(?: \S+)+ [^\W\d]{{5,}}[.!]|.*[:=]|\S+: .*"
 
 Span = tuple[int, int]
 
@@ -74,11 +74,13 @@ def _split_odd_line(line: str, width: int, spans: list[Span]) -> list[str]:
         return [f"# {names[0]}", *names[1:]] if len(names) == width else prose
     if len(phrases) == width and (len(words) == width or '"' not in line):
         return phrases
+    if len(words) == width + 1 and words[0].endswith(":") and not numbers:
+        return words[1:]
+    if words == phrases and list(map(is_value, words[width - 1 :])) == [True, False]:
+        return words  # a remark stands apart, after the last number
     wordy = 2 * numbers < len(words) and not is_value(words[-1]) and '"' not in line
     if wordy and is_a(_SENTENCE, line.strip()[:500]):
         return prose
-    if len(words) == width + 1 and words[0].endswith(":") and not numbers:
-        return words[1:]
     for cells in (words, _LABEL_OR_WORD.findall(line) if numbers else []):
         if len(cells) == width:
             return cells

@@ -3,6 +3,7 @@
 import codecs
 import io
 import re
+from functools import partial
 from unicodedata import normalize
 
 from linreg_io.messages import quote, say
@@ -17,15 +18,16 @@ def encoding_of(data: bytes) -> str:
     import chardet
 
     plain, era = data.isascii(), chardet.EncodingEra.MODERN_WEB
+    # A few French or Italian letters pass for Baltic ones, which are far rarer.
+    detect = partial(chardet.detect, encoding_era=era, exclude_encodings=["cp1257"])
     sample = data[:20_000] if plain else _telling_lines(data)
-    found = chardet.detect(sample, encoding_era=era, prefer_superset=not plain, compat_names=False)
-    if found["encoding"] is None:
+    if not (found := detect(sample, prefer_superset=not plain, compat_names=False)["encoding"]):
         message = say(
             "This file is a picture, a PDF or another document, and holds no table that can be "
             "read. Save your table as CSV or Excel (.xlsx), or paste its cells."
         )
         raise TableError(message)
-    return found["encoding"]
+    return found
 
 
 def _telling_lines(data: bytes) -> bytes:
@@ -59,10 +61,7 @@ def composed(text: str) -> bytes:
 
 def plain_lines(text: bytes) -> bytes:
     """Drop the byte-order mark and the padding of old exports, and end lines with LF or CRLF."""
-    text = text.removeprefix(codecs.BOM_UTF8)
-    for padding in (b"\0", b"\x1a"):
-        if padding in text:
-            text = text.replace(padding, b"")
+    text = text.removeprefix(codecs.BOM_UTF8).replace(b"\0", b"").replace(b"\x1a", b"")
     if b"\r" not in text or not re.search(rb"\r(?!\n)", text):
         return text
     # The first is what Python's csv module writes on Windows when newline="" is forgotten.

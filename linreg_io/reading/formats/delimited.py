@@ -7,7 +7,8 @@ row, a line break inside quotes), so an odd line slows down only its own block.
 import csv
 import io
 from collections.abc import Iterator
-from itertools import islice, zip_longest
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice, pairwise, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +22,7 @@ from linreg_io.reading.grid import Cells, Grid, Integers, tidy
 from linreg_io.reading.wording import with_lines
 from linreg_io.table import TableError
 
-_BLOCK_BYTES, _BYTES_PER_COLUMN = 512 * 1024, 4 * 1024
+_BLOCK_BYTES, _BLOCK_ROWS = 512 * 1024, 500
 
 
 class _Block(NamedTuple):
@@ -32,29 +33,20 @@ class _Block(NamedTuple):
 
 
 def split_delimited(text: bytes, dialect: Dialect) -> Grid:
-    blocks: list[_Block] = []
-    stream, line, width, room = io.BytesIO(text), 1, 1, 0
-    while (start := stream.tell()) < len(text):
-        stop = text.find(b"\n", start + max(_BLOCK_BYTES, _BYTES_PER_COLUMN * width)) + 1 or len(
-            text
-        )
-        if block := _regular_block(text[start:stop], dialect):
-            stream.seek(stop)
-        else:
-            room = room or _room(text)
-            block = _irregular_block(stream, stop, line, dialect, room)
-        blocks.append(block)
-        line, width = line + int(block.heights.sum()), int(block.widths[-1])
-        limits.check_lines(line)
+    limits.check_lines(height := int(np.count_nonzero(np.frombuffer(text, "b") == ord("\n"))) + 1)
+    # A real cell takes a byte at least, so a few wide rows are cut.
+    cells = min(limits.FREE_CELLS + len(text), limits.MAX_BYTES // 2)
+    room = min(cells // height + 1, limits.MAX_COLUMNS + limits.SPARE_COLUMNS)
+    blocks = list(
+        _blocks(text, dialect, room, max(_BLOCK_BYTES, _BLOCK_ROWS * len(text) // height))
+    )
     if not blocks:
         return Grid((), np.zeros(0, dtype=np.int64))
 
     heights = np.concatenate([block.heights for block in blocks])
     widths = np.concatenate([block.widths for block in blocks])
-    lines, width = np.cumsum(heights, dtype=np.int64), max(len(block.columns) for block in blocks)
-    lines -= heights - 1
-    if widths.min() < width:
-        width = min(width, room or _room(text))
+    lines = np.cumsum(heights, dtype=np.int64) - (heights - 1)
+    width = min(room, max(len(block.columns) for block in blocks))
     empty = pa.nulls(len(lines), pa.string())
     padded = [b.columns + [empty[: len(b.widths)]] * (width - len(b.columns)) for b in blocks]
     columns = tuple(pa.chunked_array([block[i] for block in padded]) for i in range(width))
@@ -66,11 +58,20 @@ def split_delimited(text: bytes, dialect: Dialect) -> Grid:
     return Grid(columns, lines, widths=widths, notes=notes)
 
 
-def _room(text: bytes) -> int:
-    """How wide the grid may be. A real cell takes a byte at least, so a few wide rows are cut."""
-    limits.check_lines(lines := text.count(b"\n") + 1)
-    cells = min(limits.FREE_CELLS + len(text), limits.MAX_BYTES // 2)
-    return min(cells // lines + 1, limits.MAX_COLUMNS + limits.SPARE_COLUMNS)
+def _blocks(text: bytes, dialect: Dialect, room: int, size: int) -> Iterator[_Block]:
+    ends = {text.find(b"\n", at) + 1 or len(text) for at in range(size, len(text), size)}
+    spans, file, line = list(pairwise(sorted({0, *ends, len(text)}))), io.BytesIO(text), 1
+    with ThreadPoolExecutor(2) as pool:
+        tries = pool.map(lambda span: _regular_block(text[slice(*span)], dialect), spans)
+        for (start, stop), block in zip(spans, tries, strict=True):
+            if block and file.tell() == start:
+                file.seek(stop)
+            elif file.tell() < stop:
+                block = _irregular_block(file, stop, line, dialect, room)
+            else:
+                continue
+            line += int(block.heights.sum())
+            yield block
 
 
 def _regular_block(text: bytes, dialect: Dialect) -> _Block | None:
@@ -97,8 +98,8 @@ def _regular_block(text: bytes, dialect: Dialect) -> _Block | None:
     if table.num_columns > most or (quoted and rows != text.count(b"\n", 0, -1) + 1):
         return None
     columns = [column.chunk(0) for column in table.combine_chunks().columns]
-    if b" " in text or not text.isascii() or (separator != b"\t" and b"\t" in text):
-        columns = [tidy(column) for column in columns]
+    # As signed bytes, all that is not ASCII lies below the space too.
+    columns = [tidy(c) if (np.frombuffer(c.buffers()[2], "b") <= 32).any() else c for c in columns]
     return _Block(columns, np.full(rows, len(columns), np.int16), np.ones(rows, np.int8))
 
 

@@ -32,7 +32,7 @@ def find_dialect(head: list[str], options: ReadOptions) -> Dialect:
     rows = [_QUOTED.sub("0", row)[:_SAMPLE_CHARACTERS] for row in table_lines(head)]
     signs = [s for s in _SIGNS if s == " " or 2 * sum(s in row for row in rows) >= len(rows)]
     # Tabs are padding where someone pressed Tab until the columns lined up.
-    tabbed = [line.rstrip() for line in (head[0], *rows) if "\t" in line]
+    tabbed = [line.rstrip() for line in (head[0], *rows) if "\t" in line.rstrip()]
     if len({row.count("\t") for row in tabbed}) > 1 == len({len(row.split()) for row in tabbed}):
         signs = [sign for sign in signs if sign != "\t"]
     merits = {sign: _merit(sign, rows, head) for sign in signs}
@@ -93,8 +93,11 @@ def _is_one_column(head: list[str], options: ReadOptions) -> bool:
     first = next((i for i, line in enumerate(head) if is_value(line.strip())), len(head))
     rows = [row.strip() for row in head[first:] if re.search(r"\d", row)]
     commas = [row for row in rows if "," in row]
-    if first and rows and not commas and all(map(is_value, rows)):
-        return len(head[first - 1].split()) == 1 and all(re.search(r"[^\d\s.+-]", r) for r in rows)
+    if first and not commas:
+        # Under "age sex", 30 m is two cells, as 41 f shows.
+        spaced = [r for r in rows if " " in r and is_value(r) and re.search(r"[^\d\s.+-]", r)]
+        units = all(is_a(rf"\S+ (?:{UNIT}|%)|(?:{UNIT}) \S+", row) for row in spaced)
+        return 2 * len(spaced) > len(rows) and (units or len(head[first - 1].split()) == 1)
     if not commas or not all(is_value(row) and ", " not in row for row in commas):
         return False
     name = head[first - 1].strip() if first and not head[first - 1].startswith("#") else ""

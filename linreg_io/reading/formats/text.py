@@ -8,8 +8,7 @@ from linreg_io.reading import limits
 from linreg_io.reading.formats.aligned import with_tabs
 from linreg_io.reading.formats.delimited import split_delimited
 from linreg_io.reading.formats.dialect import ONE_COLUMN, find_dialect
-from linreg_io.reading.formats.notations import from_arff, from_points
-from linreg_io.reading.formats.wrapped import record_widths, unwrapped
+from linreg_io.reading.formats.notations import from_arff, from_points, record_widths, unwrapped
 from linreg_io.reading.grid import Grid
 from linreg_io.table import ReadOptions, TableError
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from linreg_io.messages import say
-from linreg_io.reading.grid import Grid, Integers, Row
+from linreg_io.reading.grid import Cells, Grid, Integers, Row
 from linreg_io.reading.spelling import Kind, is_a, kind_of
 from linreg_io.reading.structure.header import Header
 from linreg_io.reading.structure.roles import Role, Roles
@@ -24,17 +24,15 @@ def mark_what_follows(grid: Grid, header: Header, roles: Roles, same_table: bool
     spaced = 2 * np.count_nonzero(steps == 2) > max(len(steps), 2)
     usual = np.isin(roles[data[starts] - 1], [Role.TOTALS, Role.EMPTY][: 1 + spaced])
     starts = starts[(steps[starts - 1] > 2) | ~usual]
+    columns = [grid.columns[i] for i in header.value_columns[:_SHOWN]]
     runs = list(zip(starts.tolist(), [*starts[1:].tolist(), len(data)], strict=False))
     for start, stop in runs[:_SHOWN] + runs[_SHOWN:][-_SHOWN:]:
         top, run = data[start - 1] + 1, data[start:stop]
         above = data[:start][roles[data[:start]] == Role.DATA][-_SHOWN:]
-        role = _role_of_run(grid, header, roles[top : run[0]].tolist(), above, run)
+        role = _role_of(run, above, roles[top : run[0]], columns)
         if role is None and same_table is None:
-            text = say(
-                "After a break, the rows from line {line} on do not continue the rows above. "
-                "Do they belong to the same table?",
-                line=grid.lines[run[0]],
-            )
+            line = grid.lines[run[0]]
+            text = say("The rows start afresh on line {n}. Are they still the same table?", n=line)
             raise doubt(text, "same_table", say("Use all rows"), say("Use only the first table"))
         if role is Role.TEXT:
             roles[run] = Role.TEXT
@@ -43,11 +41,8 @@ def mark_what_follows(grid: Grid, header: Header, roles: Roles, same_table: bool
             return
 
 
-def _role_of_run(
-    grid: Grid, header: Header, between: list[int], above: Integers, run: Integers
-) -> Role | None:
+def _role_of(run: Integers, above: Integers, between: Roles, columns: list[Cells]) -> Role | None:
     """None where only the user knows."""
-    columns = [grid.columns[i] for i in header.value_columns[:_SHOWN]]
 
     def cells(rows: Integers) -> list[Row]:
         return [tuple(column[row].as_py() or "" for column in columns) for row in rows]

@@ -7,16 +7,19 @@ from itertools import pairwise
 
 import numpy as np
 
-from linreg_io.messages import say
-from linreg_io.reading.grid import Grid, Row
+from linreg_io.messages import quote, say
+from linreg_io.reading.grid import Grid, Integers, Row
 from linreg_io.reading.spelling import LINKING_WORD, SCALE, UNIT, VALUES, Kind, is_a, kind_of
+from linreg_io.reading.wording import doubt
 from linreg_io.table import ReadOptions, TableError
 
+_Kinds = list[list[Kind]]
 _HEAD_ROWS, _HEAD_CELLS = 300, 12_000
 _MOST_DETAIL_ROWS = 20
 _YEAR = r"(?:19|20)[0-9]{2}"
-_UNIT_CELL = rf"\(.*\)|\[.*\]|(?:in )?(?:{UNIT}|{SCALE})|[-–]|units?|[ymd]+(?:[-/.][ymd]+)+"
+_UNIT_CELL = rf"(?:in )?(?:[(\[].*[)\]]|<\w+>|{UNIT}|{SCALE})|[-–]|units?|[ymd]+(?:[-/.][ymd]+)+"
 _SENTENCE = rf"(?:.*,|# .*) (?:{LINKING_WORD}) .*|.* (?:{LINKING_WORD}) .*[^\W\d]{{3}}[.:!]"
+_TITLE = r"(?=.{21})[^\W\d_]+(?: [^\W\d_]+)+"
 # "1st year" and "2019 sales" are names, although they start like "12 kg".
 _NAME_WITH_DIGITS = re.compile(rf"(?i)\d+(?:st|nd|rd|th)\b|{_YEAR}[ _](?!(?:{UNIT})$)[a-z]{{4}}")
 
@@ -47,8 +50,12 @@ def find_header(grid: Grid, options: ReadOptions) -> Header:
         profile = {}
 
     named, first = (None, 0) if line == 0 else (0, 1)
-    if line is None and profile:
+    # With one column of numbers, a bad cell at its top looks just like a name.
+    topmost = not options.needs_line and len(profile) == 1 and set(kinds[0]) == {Kind.TEXT}
+    if line is None and profile and not (topmost and any(rows[1]) and rows[0][0][0] != "#"):
         named, first = _locate(rows, kinds, profile)
+        if named is not None:
+            _ask_if_rival(rows, kinds, named, grid.lines[start:], grid.separator)
     if named is None:
         return Header(None, start + first, ("",) * len(grid.columns), tuple(profile))
     units = {}
@@ -80,7 +87,7 @@ def _row_at(grid: Grid, line: int) -> int:
     return row
 
 
-def _profile(kinds: list[list[Kind]]) -> dict[int, Kind]:
+def _profile(kinds: _Kinds) -> dict[int, Kind]:
     """The columns of numbers or dates, judged on the rows that resemble the commonest one."""
     shapes = [frozenset(i for i, kind in enumerate(row) if kind in VALUES) for row in kinds]
     votes = Counter(shape for shape in shapes if shape)
@@ -101,9 +108,7 @@ def _profile(kinds: list[list[Kind]]) -> dict[int, Kind]:
     return profile or labels
 
 
-def _locate(
-    rows: list[Row], kinds: list[list[Kind]], profile: dict[int, Kind]
-) -> tuple[int | None, int]:
+def _locate(rows: list[Row], kinds: _Kinds, profile: dict[int, Kind]) -> tuple[int | None, int]:
     """The row of names, and the first row of data where there is none."""
     width = len(profile)
     values = [sum(row[c] is kind for c, kind in profile.items()) for row in kinds]
@@ -135,22 +140,39 @@ def _locate(
     years = {i: sum(is_a(_YEAR, rows[i][c]) for c in profile) for i in plain}
     wordy = [i for i in plain if words[i] > values[i] or years[i] == values[i]]
     if not wordy:
-        first = anchor
-        while first and values[first - 1] + (Kind.GAP in kinds[first - 1]) >= (
-            words[first - 1] or 1
-        ):
-            first -= 1
-        named = (
-            i for i in reversed(plain) if not re.search(r"[a-z] [\d.]+[.,]\d", "|".join(rows[i]))
-        )
-        return next((i for i in named if i >= first), None), first
+        few = (i for i in range(anchor) if values[i] + (Kind.GAP in kinds[i]) < (words[i] or 1))
+        first = max([-1, *few, *(i for i in range(anchor) if words[i] and i not in above)]) + 1
+        named = [i for i in plain if not re.search(r"[a-z] [\d.]+[.,]\d", "|".join(rows[i]))]
+        return min((i for i in named if i >= first), default=None), first
 
     nearest = wordy[0]
     block = [i for i in wordy if i >= nearest - 2 * (words[nearest] > values[nearest])]
     if nearest - 1 in block and _is_units_row(rows[nearest]):
         return nearest - 1, anchor
     used = [c for c, cells in enumerate(zip(*rows[anchor:], strict=True)) if any(cells)]
-    return max(block, key=lambda i: sum(kinds[i][c] is Kind.TEXT for c in used)), anchor
+    best = max(block, key=lambda i: sum(kinds[i][c] is Kind.TEXT for c in used))
+    # In the middle of a list of settings, "Unit,nm" is one more setting.
+    keys = {row[0] for row in rows[best + 1 : anchor] if 0 in profile and row[0][:1].isalpha()}
+    return None if len(keys) > 2 and any(any(row[1:]) for row in rows[:best]) else best, anchor
+
+
+def _ask_if_rival(rows: list[Row], kinds: _Kinds, named: int, lines: Integers, sign: str) -> None:
+    """A smaller table may stand above the names, and words parted by spaces may be a title."""
+    line, words = int(lines[named]), " ".join(rows[named])
+    runs = (i for i in range(named - 2) if kinds[i] == kinds[i + 1] == kinds[i + 2] != kinds[i - 1])
+    # Labelled numbers with no names right above them are a part of the description.
+    tops = (i for i in runs if Kind.TEXT not in kinds[i] or any(rows[i - 1]))
+    if any(sum(map(kinds[i].count, VALUES)) > 1 for i in tops):
+        text = say("A second table starts on line {n}. Which table do you want to use?", n=line)
+        part, this, other = slice(named), say("Use the second table"), say("Use the first table")
+    elif sign == " " and words == words.capitalize() and is_a(_TITLE, words):
+        text = say("Is {words} on line {n} a title, or column names?", words=quote(words), n=line)
+        part, this, other = slice(named + 1, None), say("Column names"), say("A title")
+    else:
+        return
+    rival, _ = _locate(rows[part], kinds[part], _profile(kinds[part]))
+    instead = 0 if rival is None else int(lines[part][rival])
+    raise doubt(text, "header_row", other, this, (instead, line))
 
 
 def _is_title(rows: list[Row], at: int, profile: dict[int, Kind]) -> bool:

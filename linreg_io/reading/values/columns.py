@@ -18,6 +18,7 @@ from linreg_io.reading.values.shapes import shapes_of
 from linreg_io.reading.wording import cells_at
 from linreg_io.table import ReadOptions
 
+_Reading = Numbers | Dates | None  # None for text
 _MOST_UNREADABLE = 0.2
 # Fewer than among numbers: None and unknown can be categories, and Na is sodium.
 _GAPS_IN_TEXT = "NA na N/A n/a N.A. n.a. #N/A <NA> NaN nan NULL Null null \\N ? ?? - -- – — ."
@@ -27,8 +28,7 @@ _GAPS_IN_TEXT = "NA na N/A n/a N.A. n.a. #N/A <NA> NaN nan NULL Null null \\N ? 
 class Column:
     name: str
     cells: Cells
-    reading: Numbers | Dates | None = None
-    """None for text."""
+    reading: _Reading = None
     lost: Mask | None = None
     """The cells that are not empty but became gaps."""
     stays_text: str = ""
@@ -38,9 +38,7 @@ class Column:
     """What other columns may share, so that one note can name them all."""
 
 
-def read_column(
-    name: str, cells: Cells, reading: Numbers | Dates | None, lines: Integers
-) -> Column:
+def read_column(name: str, cells: Cells, reading: _Reading, lines: Integers) -> Column:
     """All that a column shows by itself, given its reading as plain numbers if it has one."""
     marked = np.full(len(cells), reading is not None)
     if reading is None:
@@ -99,9 +97,7 @@ def _settle_numbers(
     """The decimal marks that were used, or None among them while a question is open."""
     marks, groups, written = set(numbers.marks), set(numbers.groups), set(numbers.open_cells)
     if written and not (written == marks and len(marks) == 1):
-        mark, sure = (chosen, True) if chosen else decimal_mark.settle(numbers, file, separator)
-        numbers.values = decimal_mark.apply(numbers, mark)
-        if not sure:
+        if not (mark := decimal_mark.settle(numbers, file, separator, chosen)):
             column.doubt = min(int(cells.argmax()) for cells in numbers.open_cells.values())
             return {None}
         marks, groups = marks | {mark}, groups | written - {mark}

@@ -4,26 +4,21 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from linreg_io.reading.grid import Floats
 from linreg_io.reading.values.numbers import Numbers
 
 _POINT_CURRENCIES = ("$", "US$", "£", "¥", "₹", "USD", "GBP")
 
 
-def settle(column: Numbers, file: Sequence[Numbers], separator: str) -> tuple[str, bool]:
-    """The likeliest decimal mark for a column's cells with two readings, and whether it is sure."""
-    mark, written = _by_custom(column, file, separator), max(column.open_cells)
-    if not column.marks and _look_like_thousands(column):
-        other = "," if written == "." else "."
-        return other, mark == other
-    return mark or written, mark is not None
-
-
-def apply(column: Numbers, decimal: str) -> Floats:
-    for mark, cells in column.open_cells.items():
-        if mark != decimal:
-            return np.where(cells, np.round(column.values * cells * 1000), column.values)
-    return column.values
+def settle(column: Numbers, file: Sequence[Numbers], sign: str, chosen: str | None) -> str | None:
+    """Read the cells with two readings in the likeliest way. The decimal mark, if it is sure."""
+    mark = sure = chosen or _by_custom(column, file, sign)
+    written = max(column.open_cells)
+    if not chosen and not column.marks and _look_like_thousands(column):
+        mark = "," if written == "." else "."
+    for other in column.open_cells.keys() - {mark or written}:
+        cells = column.open_cells[other]
+        column.values[cells] = np.round(column.values[cells] * 1000)
+    return sure if sure == mark else None
 
 
 def _look_like_thousands(column: Numbers) -> bool:

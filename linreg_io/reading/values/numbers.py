@@ -11,11 +11,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from linreg_io.reading import spelling
-from linreg_io.reading.grid import Cells, Floats, Mask, mask, matches, sample
-from linreg_io.reading.spelling import SPELLED_WITH, TWO_READINGS, is_a
+from linreg_io.reading.grid import Cells, Floats, Mask, sample
+from linreg_io.reading.spelling import SPELLED_WITH, is_a
 from linreg_io.reading.values.affixes import column_unit, read_affix
 from linreg_io.reading.values.shapes import Shape, translated
 
@@ -43,27 +42,32 @@ class Numbers:
 
 def read_plain(cells: Cells) -> Numbers | None:
     """The quick way, for a column of nothing but bare numbers with one kind of mark."""
-    some = sample(cells)
-    mark = "," if "," in "".join(some) else "."
-    proven = any(mark in cell and not is_a(TWO_READINGS, cell) for cell in some)
-    values, start, marked = np.empty(len(cells)), 0, False
+    mark, proven = "," if "," in "".join(sample(cells)) else ".", False
+    values, undecided, stop = np.empty(len(cells)), np.zeros(len(cells), bool), 0
     # Piece by piece, so that the result is the only large thing in memory.
-    for piece in cells.chunks:
-        spelled = b"" if proven else piece.buffers()[2].to_pybytes()
-        marked |= mark.encode() in spelled
+    for piece in filter(len, cells.chunks) if len(cells) > 50_000 else [cells.combine_chunks()]:
+        rows = slice(stop, stop := stop + len(piece))
         try:
             pointed = translated(piece, _SWAP_MARKS) if mark == "," else piece
-            values[start : start + len(piece)] = pointed.cast(pa.float64()).to_numpy(False)
+            values[rows] = pointed.cast(pa.float64()).to_numpy(False)
         except pa.ArrowInvalid:
             return None
-        start += len(piece)
+        if not proven:
+            undecided[rows], proven = _two_readings(pointed, values[rows])
     values[np.isinf(values)] = np.nan
-    if not marked:
-        return Numbers(values, {mark} if proven else set())
-    holds, undecided = mask(pc.match_substring(cells, mark)), matches(cells, TWO_READINGS)
-    if (holds & ~undecided).any():
-        return Numbers(values, {mark})
-    return Numbers(values, open_cells={mark: undecided} if undecided.any() else {})
+    open_cells = {mark: undecided} if undecided.any() and not proven else {}
+    return Numbers(values, {mark} if proven else set(), open_cells=open_cells)
+
+
+def _two_readings(cells: Cells, values: Floats) -> tuple[Mask | bool, bool]:
+    """Which bare numbers are like 25.461, and whether another has a point. A pattern is slower."""
+    edges = np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1, 4 * cells.offset)
+    text, ends = np.frombuffer(cells.buffers()[2], np.uint8), edges[1:]
+    if not (points := np.count_nonzero(text[edges[0] : edges[-1]] == ord("."))):
+        return False, False
+    found = (np.diff(edges) > 4) & (abs(values) >= 1) & (abs(values) < 1000)
+    found[found] = (text[ends[found] - 4] == ord(".")) & (text[ends[found] - 2] <= ord("9"))
+    return found, bool(points > np.count_nonzero(found))
 
 
 def read_formatted(shapes: list[Shape], size: int) -> Numbers:
@@ -104,7 +108,7 @@ def _read_digits(shape: Shape, parts: re.Match[str], fits: list[str], numbers: N
     written = {mark for mark in ".," if mark in digits}
     decimal = min(written) if written and len(fits) == 2 else fits[0]
     if written and len(fits) == 2 and not parts["exponent"]:
-        undecided = shape.cut([start])[:, 0] != ord("0")
+        undecided = shape.number([start]) != 0
         if not undecided.all():
             numbers.marks.add(decimal)
         if undecided.any():

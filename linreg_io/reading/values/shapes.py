@@ -26,12 +26,10 @@ class Shape:
     spelled: NDArray[np.uint8]
     """The cells in UTF-8, one to a row."""
 
-    def cut(self, places: list[int] | range) -> NDArray[np.uint8]:
-        """The ASCII characters at these places of every cell."""
-        return self.spelled[:, [len(self.text[:place].encode()) for place in places]]
-
     def number(self, places: list[int] | range) -> Floats:
-        digits = self.cut(places).tobytes().translate(bytes.maketrans(b",dD", b".ee"))
+        """What the characters at these places of every cell spell."""
+        cut = self.spelled[:, [len(self.text[:place].encode()) for place in places]]
+        digits = cut.tobytes().translate(bytes.maketrans(b",dD", b".ee"))
         ends = np.arange(len(self.rows) + 1, dtype=np.int32) * len(places)
         text = pa.StringArray.from_buffers(len(self.rows), pa.py_buffer(ends), pa.py_buffer(digits))
         return np.asarray(text.cast(pa.float64()))

@@ -24,7 +24,8 @@ def find_totals(numbers: Sequence[Floats], texts: Sequence[Cells], rows: int) ->
         return sure, named
     for cells in texts[:2]:
         labels = pc.unique(cells)
-        named |= mask(pc.is_in(cells, labels.filter(matches(labels, TOTAL))))
+        if len(labels := labels.filter(matches(labels, TOTAL))):
+            named |= mask(pc.is_in(cells, labels))
 
     stop = rows
     while stop > max(2, rows - _MOST_SUMMARY_ROWS) and any(
