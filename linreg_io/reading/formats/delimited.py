@@ -46,7 +46,7 @@ def split_delimited(text: bytes, dialect: Dialect) -> Grid:
     heights = np.concatenate([block.heights for block in blocks])
     widths = np.concatenate([block.widths for block in blocks])
     lines = np.cumsum(heights, dtype=np.int64) - (heights - 1)
-    width = min(room, max(len(block.columns) for block in blocks))
+    width = min(max(room, widths.min()), max(len(block.columns) for block in blocks))
     empty = pa.nulls(len(lines), pa.string())
     padded = [b.columns + [empty[: len(b.widths)]] * (width - len(b.columns)) for b in blocks]
     columns = tuple(pa.chunked_array([block[i] for block in padded]) for i in range(width))

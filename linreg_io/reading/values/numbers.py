@@ -65,8 +65,8 @@ def _two_readings(cells: Cells, values: Floats) -> tuple[Mask | bool, bool]:
     text, ends = np.frombuffer(cells.buffers()[2], np.uint8), edges[1:]
     if not (points := np.count_nonzero(text[edges[0] : edges[-1]] == ord("."))):
         return False, False
-    found = (np.diff(edges) > 4) & (abs(values) >= 1) & (abs(values) < 1000)
-    found[found] = (text[ends[found] - 4] == ord(".")) & (text[ends[found] - 2] <= ord("9"))
+    found = (np.diff(edges) > 4) & (text.take(ends - 4, mode="clip") == ord("."))
+    found &= (abs(values) >= 1) & (abs(values) < 1000) & (text.take(ends - 2) <= ord("9"))
     return found, bool(points > np.count_nonzero(found))
 
 
