@@ -45,7 +45,8 @@ def run_app() -> None:
     try:
         page.run()
     except Waiting as waiting:
-        st.info(str(waiting), icon=":material/arrow_back:")
+        if str(waiting):
+            st.info(str(waiting), icon=":material/arrow_back:")
     except Doubt as doubt:
         ask(doubt.key, doubt.question)
     except (Refusal, TableError, LessonError) as trouble:

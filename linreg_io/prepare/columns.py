@@ -142,12 +142,12 @@ def unfit_columns(frame: pd.DataFrame) -> dict[str, str]:
     for name in frame.columns.drop(usable_columns(frame)):
         if (n := count_categories(frame[name])) > MAX_CATEGORIES:
             reasons[name] = say(
-                "It holds {n:,} different texts, and a text feature can have at most {most}.",
+                "There are {n:,} different texts, and a text feature can have at most {most}.",
                 n=n,
                 most=MAX_CATEGORIES,
             )
         elif n < 2:
-            reasons[name] = say("It holds the same text in every row.")
+            reasons[name] = say("The text is the same in every row.")
     return reasons
 
 
@@ -156,11 +156,11 @@ def poor_features(frame: pd.DataFrame) -> dict[str, str]:
     usable, sparse, reasons = usable_columns(frame), mostly_empty(frame), {}
     for name in frame.columns:
         if name not in usable:
-            reasons[name] = say("It holds text, which is used only if you choose it.")
+            reasons[name] = say("Text is used only if you choose it.")
         elif name in sparse or frame[name].isna().all():
-            reasons[name] = say("Most of its cells are empty.")
+            reasons[name] = say("Most cells are empty.")
         elif is_row_number(frame, name):
-            reasons[name] = say("It only numbers the rows.")
+            reasons[name] = say("Row numbers and ids are no measurements.")
     return reasons
 
 
@@ -168,11 +168,8 @@ def default_features(frame: pd.DataFrame, target: str) -> tuple[str, ...]:
     """All columns but the target and the poor ones. Failing that, any that has values."""
     poor, unfit = poor_features(frame), unfit_columns(frame)
     others = [n for n in frame.columns if n != target and n not in unfit and frame[n].notna().any()]
-    choices = (
-        [name for name in others if name not in poor],
-        [name for name in others if not is_row_number(frame, name)],
-    )
-    return tuple(next(filter(None, choices), others))
+    good = [name for name in others if name not in poor]
+    return tuple(good or [name for name in others if not is_row_number(frame, name)] or others)
 
 
 def _words(name: str) -> str:

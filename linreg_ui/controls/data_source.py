@@ -62,7 +62,12 @@ def _fetch(key: str) -> Dataset | None:
         return drawing_tools()
     if key == "link":
         return memo(tab(), key, current.link_data, lambda: _from_link(current.link_data))
-    return own_table(key, place("top"))
+    dataset = own_table(key, place("top"))
+    file = current.imports[key].latest
+    # No line is drawn under a question, and a message about a file needs no second one.
+    if file and ((file.error and file.error.questions) or not (dataset or current.dataset)):
+        raise Waiting
+    return dataset
 
 
 def _downloaded() -> Dataset | None:

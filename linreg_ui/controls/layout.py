@@ -13,7 +13,7 @@ _QUIET_SECONDS = 0.25
 
 
 class Waiting(Exception):
-    """There is no data yet. The message says what to do."""
+    """There is no data yet. The message, if any, says what to do."""
 
 
 def reserve_places() -> None:

@@ -39,13 +39,15 @@ def unused_columns(experiment: Experiment, many: bool) -> list[str]:
     dataset, frame = experiment.dataset, experiment.dataset.frame
     unused = frame.columns.drop(experiment.split.design.columns)
     text = unused.difference(usable_columns(frame[unused]))
-    reasons = dict.fromkeys(text, "It holds text, and a line needs numbers or dates.")
+    reasons = dict.fromkeys(text, "A line needs numbers or dates, not text.")
     if many and len(unused):
         reasons = memo(dataset, "reasons", 0, lambda: poor_features(frame) | unfit_columns(frame))
     reasons = {**reasons, **(dataset.table.stays_text if dataset.table else {})}
     groups: dict[str, list[str]] = {}
     for name in unused:
-        groups.setdefault(reasons.get(name, "It was not chosen."), []).append(quote(name))
+        groups.setdefault(
+            reasons.get(name, "Only the columns that you choose are used."), []
+        ).append(quote(name))
     return [
         markdown(say("Left out: {names}. {reason}", names=", ".join(names), reason=reason))
         for reason, names in groups.items()
@@ -61,9 +63,10 @@ def preview_button(experiment: Experiment) -> None:
         label = say_count(
             "{n:,} row, {out:,} left out", "{n:,} rows, {out:,} left out", used, out=out
         )
-    if st.button(
-        label, icon=":material/table:", type="tertiary", key="preview", help="See the table"
-    ):
+    pressed = st.button(
+        label, icon=":material/table:", type="tertiary", help="See the table", key="preview"
+    )
+    if st.session_state.pop("preview_again", pressed):
         _preview(experiment)
 
 
@@ -73,6 +76,7 @@ def _preview(experiment: Experiment) -> None:
     frame, table = dataset.table.frame if dataset.table else dataset.frame, dataset.table
     entry = current.imports.get(dataset.key)
     if take_edits() or (entry and entry.latest and entry.latest.is_unread):
+        st.session_state["preview_again"] = True
         st.rerun()
     numbers = sum(is_number(frame[name]) for name in frame.columns)
     dates = sum(is_date(frame[name]) for name in frame.columns)

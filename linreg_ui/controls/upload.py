@@ -18,8 +18,8 @@ from linreg_ui.text import markdown
 
 _ENCODINGS = (
     "utf-8", "utf-16", "windows-1250", "windows-1251", "windows-1252", "windows-1253",
-    "windows-1254", "windows-1255", "windows-1256", "koi8-r", "mac-roman", "gb18030", "big5",
-    "shift-jis", "euc-kr",
+    "windows-1254", "windows-1255", "windows-1256", "windows-1257", "koi8-r", "mac-roman",
+    "gb18030", "big5", "shift-jis", "euc-kr",
 )  # fmt: skip
 _OVERRIDES: dict[str, tuple[str, Mapping[Any, str]]] = {
     "decimal": ("Decimal mark", {".": "Point: 1.5", ",": "Comma: 1,5"}),

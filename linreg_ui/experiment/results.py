@@ -58,17 +58,17 @@ def predict_rows(experiment: Experiment, theta: Array, new: Dataset) -> pd.DataF
                 )
             )
     x, problems = encoder.encode(frame)
+    notes = problems.reindex(frame.index, fill_value="")
     if new.table:
-        frame = new.table.frame.copy(deep=False)
-        for name, cells in new.table.unreadable.items():
-            frame[name] = frame[name].astype(object).mask(frame.index.isin(cells.index), cells)
-    added = {
-        say("predicted {name}", name=experiment.split.design.target): experiment.problem.predict(
-            theta, x
-        ),
-        "note": problems.reindex(frame.index, fill_value=""),
-    }
-    return _joined(frame, added)
+        frame = new.table.frame.convert_dtypes(convert_string=False)
+        for column, cells in new.table.unreadable.items():
+            frame[column] = frame[column].astype(object).mask(frame.index.isin(cells.index), cells)
+        for name in [name for name in used if used[name] in new.table.unreadable]:
+            notes[new.table.unreadable[used[name]].index] = say(
+                "{name} could not be read", name=name
+            )
+    title = say("predicted {name}", name=experiment.split.design.target)
+    return _joined(frame, {title: experiment.problem.predict(theta, x), "note": notes})
 
 
 def _joined(frame: pd.DataFrame, added: Mapping[str, Any]) -> pd.DataFrame:

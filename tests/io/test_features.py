@@ -50,7 +50,7 @@ def test_text_with_two_to_twelve_values_is_encodable():
 def test_each_column_that_is_no_default_feature_has_a_reason():
     reasons = poor_features(HOUSES)
     assert set(HOUSES) - set(reasons) == {"price", *default_features(HOUSES, "price")}
-    assert "numbers the rows" in reasons["id"]
+    assert "Row numbers" in reasons["id"]
     assert "empty" in reasons["empty"]
 
 

@@ -11,6 +11,7 @@ from sklearn.model_selection import train_test_split
 
 from linreg_io import ReadOptions, TableError, read_table, real_estate
 from linreg_io.datasets import Dataset, load
+from linreg_io.export.spreadsheet import to_csv
 from linreg_ui.experiment.experiment import Experiment
 from linreg_ui.experiment.results import history, predict_rows
 
@@ -151,6 +152,8 @@ def test_new_rows_get_a_prediction_or_a_reason_and_keep_what_was_typed():
     first, last = exact.predict([[200, 1], [195, 0]])
     assert list(result["predicted body mass"]) == approx([first, np.nan, np.nan, last], nan_ok=True)
     assert [bool(note) for note in result["note"]] == [False, True, True, False]
+    assert result["note"].iloc[1] == "flipper length could not be read"
+    assert to_csv(result).decode().splitlines()[1].startswith("200,male,")
     assert list(result["Flipper length"]) == [200, "about 9", 190, 195]
 
 
@@ -170,7 +173,7 @@ def test_a_bad_file_clears_the_predictions_of_the_one_before(app):
     page = (
         app("dataset=six-points", "many_features").section("Predict").upload("x\n10\nten\n20\n30\n")
     )
-    assert list(page.at.dataframe[0].value["x"]) == ["10.0", "ten", "20.0", "30.0"]
+    assert list(page.at.dataframe[0].value["x"]) == ["10", "ten", "20", "30"]
     page.upload(b"%PDF-1.4\n", "bad.pdf")
     assert page.at.error
     assert not page.at.dataframe
@@ -181,9 +184,9 @@ def test_every_column_that_is_left_out_is_named_with_its_reason(app):
     names = [f"name {i}" for i in range(40)]
     content = table(No=range(1, 41), name=names, kind=["p", "q"] * 20, a=a, y=2 * a)
     text = app("dataset=upload", "many_features").upload(content).text
-    assert "“No”. It only numbers the rows" in text
-    assert "“name”. It holds 40 different texts" in text
-    assert "“kind”. It holds text" in text
+    assert "“No”. Row numbers" in text
+    assert "“name”. There are 40 different texts" in text
+    assert "“kind”. Text is used only" in text
 
 
 def test_a_square_far_from_zero_arrives_and_is_reported_in_the_datas_units():

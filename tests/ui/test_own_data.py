@@ -221,3 +221,12 @@ def test_the_count_of_rows_left_out_is_the_true_one(app):
     rows = "".join(f"{i},{i % 7}\n# remark\n" for i in range(300))
     page = app("dataset=upload").upload(f"a,b\n{rows}300,?\n")
     assert page.widget("button", "300 rows, 301 left out")
+
+
+def test_a_withdrawn_answer_takes_its_line_with_it(app):
+    page = app("dataset=upload").upload("area\tprice\n28\t1,200\n42\t1,850\n45\t1,990\n")
+    assert "Upload a table" not in page.text
+    assert page.click("Decimal point").widget("button", "Share")
+    page.session.imports["upload"].override(decimal=None)
+    assert "1,200" in page.run().text
+    assert "Share" not in [button.label for button in page.at.button]

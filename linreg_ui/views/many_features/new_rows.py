@@ -31,16 +31,16 @@ def predict_new(experiment: Experiment, end: Outcome) -> None:
         st.markdown("**Or for a table of new rows**")
         st.caption("It needs the same column names as the features.")
         new = own_table("new_rows", st.container())
-        try:
-            if new:
-                _table(experiment, end, new)
-        except Doubt as doubt:
-            ask(doubt.key, doubt.question)
-        except TableError as error:
-            st.error(markdown(str(error)))
-        if new:
-            with st.expander("Not read as you meant?"):
-                reading_options(session().imports["new_rows"], "new_rows")
+    if not new:
+        return
+    try:
+        _table(experiment, end, new)
+    except Doubt as doubt:
+        ask(doubt.key, doubt.question)
+    except TableError as error:
+        st.error(markdown(str(error)))
+    with st.expander("Not read as you meant?"), st.container(horizontal=True):
+        reading_options(session().imports["new_rows"], "new_rows")
 
 
 def _typed(experiment: Experiment, end: Outcome) -> None:
@@ -89,6 +89,6 @@ def _table(experiment: Experiment, end: Outcome, new: Dataset) -> None:
                 failed,
             )
         )
-    show_frame(result[[*result.columns[-2:], *result.columns[:-2]]])
+    show_frame(result[[result.columns[-2], *result.columns.delete(-2)]])
     download_table("Download the predictions", lambda: result, "predictions")
     st.caption("  \n".join(map(markdown, new.table.notes if new.table else ())))
