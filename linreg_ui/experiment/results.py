@@ -60,7 +60,7 @@ def predict_rows(experiment: Experiment, theta: Array, new: Dataset) -> pd.DataF
     x, problems = encoder.encode(frame)
     notes = problems.reindex(frame.index, fill_value="")
     if new.table:
-        frame = new.table.frame.convert_dtypes(convert_string=False)
+        frame = new.table.frame.convert_dtypes()
         for column, cells in new.table.unreadable.items():
             frame[column] = frame[column].astype(object).mask(frame.index.isin(cells.index), cells)
         for name in [name for name in used if used[name] in new.table.unreadable]:
