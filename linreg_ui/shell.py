@@ -66,7 +66,7 @@ def _surround(current: Session) -> None:
         place("top").warning(markdown(notice))
     if current.sandbox:
         with place("top").container(horizontal=True, vertical_alignment="center"):
-            st.info("This is a lesson's set-up to try things on. Your own work is untouched.")
+            st.info("These settings are a copy to try things on. Your own work is untouched.")
             st.button("Back to my work", on_click=current.leave_sandbox)
             st.button("Keep this instead", on_click=current.leave_sandbox, args=(True,))
     if current.has_own_data:

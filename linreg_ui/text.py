@@ -48,7 +48,8 @@ def typed_number(text: str, whole: bool = False) -> str:
     if re.fullmatch(rf"{_LEAD},\d{{3}}", plain):
         raise ValueError(
             say(
-                "{text} can be read in two ways. Type {thousands} or {decimal}.",
+                "{text} can be read in two ways. If the comma marks thousands, type {thousands}. "
+                "If it is a decimal mark, type a point in its place: {decimal}.",
                 text=quote(text),
                 thousands=plain.replace(",", ""),
                 decimal=plain.replace(",", "."),

@@ -7,12 +7,14 @@ import streamlit as st
 from numpy.typing import ArrayLike
 
 from linreg_io.datasets import Dataset, load
-from linreg_io.messages import say
+from linreg_io.messages import quote, say
 from linreg_ui.controls.fields import folded
 from linreg_ui.controls.tab import session, tab
 from linreg_ui.experiment.experiment import Experiment
 from linreg_ui.state.drawing import MAX_POINTS
-from linreg_ui.state.settings import TUNING
+from linreg_ui.state.rules import as_text
+from linreg_ui.state.settings import RULES, TUNING
+from linreg_ui.text import markdown, typed_number
 
 
 def _can_edit(experiment: Experiment) -> bool:
@@ -66,13 +68,26 @@ def _grid() -> None:
     drawing = session().drawing
     key, base, shown = st.session_state.get("grid", ("", None, None))
     if shown is not drawing.dataset or key not in st.session_state:
-        key, base = f"grid_{uuid4().hex}", drawing.dataset.frame.reset_index(drop=True)
+        # As text, since a grid's own number cells drop a typed comma.
+        cells = drawing.dataset.frame.map(as_text, na_action="ignore").astype("str")
+        key, base = f"grid_{uuid4().hex}", cells.reset_index(drop=True)
     edited = st.data_editor(base, num_rows="dynamic", hide_index=True, height=250, key=key)
-    rows = edited.to_numpy(dtype=float, na_value=np.nan)
+    rows = edited.map(_cell, na_action="ignore").to_numpy(dtype=float, na_value=np.nan)
     if not np.array_equal(rows, drawing.dataset.frame.to_numpy(), equal_nan=True):
         set_points(rows)
     # After too many rows, the grid goes back to the points as they are.
     st.session_state["grid"] = key, base, drawing.dataset if len(rows) <= MAX_POINTS else None
+
+
+def _cell(text: str) -> float:
+    """A cell that is no number counts as empty, and says why."""
+    try:
+        return float(RULES["b0"].read(typed_number(text))) if text.strip() else np.nan
+    except ValueError as error:
+        st.warning(
+            markdown(say("The cell {text} is not used. {cause}", text=quote(text), cause=error))
+        )
+        return np.nan
 
 
 def _clear() -> None:

@@ -36,7 +36,8 @@ def play(
     write_address()
     # It must be the same after a reload, which Python's own hash is not.
     name = repr((dataset.key, dataset.version, experiment.split.design, subject))
-    cue = replace(start or Cue(), page=current.page, id=str(zlib.crc32(name.encode())))
+    page = f"{current.page} sandbox" if current.sandbox else current.page
+    cue = replace(start or Cue(), page=page, id=str(zlib.crc32(name.encode())))
     if current.orders.setdefault("for", cue.id) != cue.id:
         current.orders.clear()
     if (epoch := current.orders.get("epoch")) is not None:

@@ -75,8 +75,8 @@ def listen(page: str, hear: Callable[[Gesture], None]) -> None:
         # A reload, or a server that has restarted.
         now.session = storage.restore(post["saved"])
         now.session.page = now.first_page
-        if page == now.first_page:
-            now.session.follow(page, query, is_link=bool(post["link"]))
+        if page == now.first_page and post["opening"] != "again":
+            now.session.follow(page, query, is_link=post["opening"] == "link")
     elif not now.session.page:
         now.session.follow(page, query)
     current = now.session

@@ -54,7 +54,7 @@ def _explain(entry: Import, file: Upload, messages: DeltaGenerator) -> None:
     if not file.error:
         text.info(
             say(
-                "Please bring {name} again. It was too large to keep in this tab, "
+                "Please upload {name} again. It was too large to keep in this tab, "
                 "but your settings for it are ready.",
                 name=name,
             )

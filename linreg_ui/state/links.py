@@ -68,7 +68,7 @@ def complete(page: str, settings: Settings, chosen: Chosen) -> dict[str, Any]:
 
 def share_link(page_url: str, chosen: Chosen, epoch: float | None = None, data: str = "") -> str:
     orders = {} if epoch is None else {"epoch": [as_text(float(epoch))]}
-    query = {"v": [str(VERSION)], **orders, **write_query({**chosen, "lesson": None}, data)}
+    query = {"v": [str(VERSION)], **orders, **write_query({**chosen, "sandbox": None}, data)}
     return f"{page_url}?{urlencode(query, doseq=True)}"
 
 

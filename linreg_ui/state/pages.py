@@ -14,7 +14,7 @@ class Page(NamedTuple):
     shows: tuple[str, ...]
 
 
-_RUN = (*settings.DATA, *settings.DESCENT, "lesson")
+_RUN = (*settings.DATA, *settings.DESCENT, "sandbox")
 _LINE = (*_RUN, *settings.LINE)
 _MANY = (*_RUN, *settings.FEATURES, *settings.SPLIT)
 

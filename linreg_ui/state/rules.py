@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from linreg_io.messages import say
+from linreg_ui.text import number
 
 HUGE = 1e30
 
@@ -40,7 +41,8 @@ def real(
     high: float = HUGE,
     help: str | None = None,
 ) -> Rule:
-    needs = say("It must be a number from {low:g} to {high:g}.", low=low, high=high)
+    top = as_text(high) if high < 1 else number(high)
+    needs = say("It must be a number from {low} to {high}.", low=number(low), high=top)
     return Rule(default, label, needs, float, lambda value: low <= value <= high, help)
 
 

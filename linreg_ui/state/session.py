@@ -10,7 +10,17 @@ from linreg_ui.state.imports import Import
 from linreg_ui.state.labels import OWN_DATA
 from linreg_ui.state.links import Query, not_used, read_query, write_query
 from linreg_ui.state.pages import PAGES
-from linreg_ui.state.settings import DATA, DESCENT, FEATURES, LINE, RULES, SURFACE, TUNING, Chosen
+from linreg_ui.state.settings import (
+    DATA,
+    DESCENT,
+    FEATURES,
+    LINE,
+    MAX_RUNS,
+    RULES,
+    SURFACE,
+    TUNING,
+    Chosen,
+)
 
 _COLUMNS = (*LINE, *FEATURES, *SURFACE)
 
@@ -32,7 +42,7 @@ class Scope:
 class Session:
     """
     shared   the choice of data, which all pages share
-    sandbox  a lesson opened on its page. While it lasts, it stands in for `shared` and the scope.
+    sandbox  a lesson opened on its page, or a link's race. It stands in for `shared` and the scope.
     views    what is unfolded or typed in the widgets that hold no setting
     orders   what the link told the player, until the player has something else to show
     dataset  the last one on screen, which stays while the chosen one cannot be had
@@ -98,7 +108,7 @@ class Session:
                     self.scope.typed.add(name)
 
     def go(self, page: str) -> None:
-        """Move to a page as it was left. The navigation leads out of a lesson's sandbox."""
+        """Move to a page as it was left. The navigation leads out of a sandbox."""
         if page != self.heading_for:
             self.sandbox, self.notices = None, []
         self.page, self.heading_for, self.orders, self.untouched = page, "", {}, False
@@ -108,14 +118,16 @@ class Session:
         link, self.page = read_query(query), page
         self.orders, self.notices = link.orders, link.notices
         self.link_data = link.data or self.link_data
-        if page == "lessons" or not link.chosen.get("lesson"):
+        # Pins are work that was put aside, so neither a link nor going back takes them away.
+        own, pins = self.own_scope(page).values.get("run", ()), link.chosen.get("run", ())
+        if is_link and pins and not set(own) <= set(pins):
+            link.chosen["sandbox"] = True
+        if page != "lessons" and link.chosen.get("sandbox"):
+            self.sandbox = self.sandbox or Scope()
+        else:
             self.sandbox = None
-        elif not self.sandbox:
-            self.sandbox = Scope()
-        pins, had = link.chosen.get("run", ()), self.chosen.get("run", ())
-        # Pins are work that was put aside, so going back in time does not take them away.
-        if had and not self.sandbox and set(pins) <= set(had) and not (is_link and pins):
-            link.chosen["run"] = had
+            if own and not (is_link and pins):
+                link.chosen["run"] = tuple(dict.fromkeys([*own, *pins]))[:MAX_RUNS]
         for name in {*PAGES[page].shows, *link.chosen} - set(DATA if page == "lessons" else ()):
             self.put(name, link.chosen.get(name))
         self.scope.data = None
@@ -127,17 +139,17 @@ class Session:
         self.scope.typed = set(self.scope.values)
         self.notices.append(
             "The data is missing: this link was made with the sender's own data, which is not "
-            "in it. Ask them for the file and upload it here. Their settings are ready."
+            "in it. Ask them for their table and upload it here. Their settings are ready."
         )
 
     def open_sandbox(self, page: str, chosen: Chosen) -> None:
-        self.sandbox, self.heading_for = Scope(dict(chosen)), page
+        self.sandbox, self.heading_for = Scope({**chosen, "sandbox": True}), page
 
     def leave_sandbox(self, keep: bool = False) -> None:
         """Back to the visitor's own work, or with `keep`, make the sandbox their own."""
         sandbox, self.sandbox, self.untouched = self.scope, None, False
         if keep:
-            self.follow(self.page, write_query({**sandbox.values, "lesson": None}), is_link=False)
+            self.follow(self.page, write_query({**sandbox.values, "sandbox": None}), is_link=False)
 
     def retune(self) -> None:
         """Let the data decide again on all that the visitor did not type."""

@@ -73,7 +73,10 @@ FEATURES = {
     "squared": texts("Add the square of"),
     "logged": texts("Add the logarithm of"),
 }
-SPLIT = {"test": whole(30, "Test rows, %", 0, 90), "split_seed": whole(0, "Split seed", *_SEEDS)}
+SPLIT = {
+    "test": whole(30, "Test rows, %", 0, 90),
+    "split_seed": whole(0, "Split seed", *_SEEDS, "Each seed picks other rows for the test."),
+}
 SURFACE = {"across": text("Across"), "up": text("Up")}
 COMPARISON = {
     "view": one_of("Show", labels.COMPARISONS),
@@ -93,7 +96,7 @@ RULES: dict[str, Rule] = {
     "notation": one_of("Notation", labels.NOTATIONS),
     "scene": text("Scene"),
     "answer": text("Answer"),
-    "lesson": text("Lesson"),
+    "sandbox": switch(False, "Set my own work aside"),
 }
 DEFAULTS: Chosen = {name: rule.default for name, rule in RULES.items()}
 PLAIN: Chosen = {"optimizer": "gd", "batch": 0, "decay": 0.0, "tolerance": 0.0}

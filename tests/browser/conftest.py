@@ -2,6 +2,9 @@ import os
 import subprocess
 import sys
 from contextlib import suppress
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -35,6 +38,22 @@ def browser(playwright):
 def server():
     with serve() as running:
         yield running
+
+
+@pytest.fixture
+def course_page(tmp_path):
+    """Gives the address of a page on another origin that has a link in a frame."""
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as course:
+        Thread(target=course.serve_forever, daemon=True).start()
+
+        def framing(link):
+            frame = f'<iframe src="{link}" width=1270 height=700></iframe>'
+            (tmp_path / "index.html").write_text(f"<body style=margin:0>{frame}")
+            return f"http://127.0.0.1:{course.server_port}/"
+
+        yield framing
+        course.shutdown()
 
 
 class Screen:

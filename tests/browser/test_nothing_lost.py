@@ -282,3 +282,28 @@ def test_forgotten_data_is_gone_from_the_tab_and_another_tab_never_had_it(visit,
     screen.button("Forget my data").click()
     expect(screen.button("6 rows")).to_be_visible()
     assert not re.search("staff|part ", settle(screen).page.evaluate(stored))
+
+
+def test_the_picture_comes_back_as_it_was_left(visit):
+    screen = visit().press("ArrowRight").press("ArrowRight").shows(epoch=2)
+    screen.button("Log").click()
+    screen.page.get_by_label("Speed").select_option("4")
+    settle(screen).page.reload()
+    expect(settle(screen).shows(epoch=2).button("Log")).to_have_attribute("aria-pressed", "true")
+    expect(screen.page.get_by_label("Speed")).to_have_value("4")
+    settle(screen.select("Dataset", "Palmer penguins").shows(epoch=0)).page.go_back()
+    screen.shows(epoch=2).go("Lessons").button("Open on its page").click()
+    expect(screen.button("Back to my work")).to_be_visible()
+    settle(screen).page.reload()
+    settle(screen).button("Back to my work").click()
+    screen.shows(epoch=2, alpha=0.01)
+
+
+def test_a_frame_keeps_its_work_when_the_course_page_is_reloaded(visit, server, course_page):
+    screen = visit(course_page(f"{server.url}/?embed=true&epochs=50"), ready=False)
+    screen.view = screen.page.frame_locator("iframe")
+    screen.button("Edit points").click()
+    expect(screen.panel("fit")).to_contain_text("Your points")
+    screen.type(ALPHA, 0.03).shows(alpha=0.03, ladder="true").page.wait_for_timeout(500)
+    screen.page.reload()
+    expect(screen.shows(alpha=0.03).panel("fit")).to_contain_text("Your points")

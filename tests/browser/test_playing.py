@@ -256,8 +256,10 @@ def test_the_grid_takes_one_value_after_another(visit):
     screen.page.wait_for_timeout(1000)
     grid.click(position={"x": grid.bounding_box()["width"] - 30, "y": 52})
     y = Y.copy()
-    for row, value in enumerate([9, 8]):
-        screen.press(str(value)).page.wait_for_timeout(500)
+    for row, value in enumerate([9, 8.5]):
+        first, *rest = str(value).replace(".", ",")
+        screen.press(first).page.wait_for_timeout(500)
+        screen.page.keyboard.type("".join(rest))
         y[row] = value
         screen.press("Enter").until("m", f"Math.abs(v - {np.polyfit(X, y, 1)[0]}) < 1e-3")
 

@@ -1,8 +1,5 @@
 import subprocess
 import sys
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
 
 import numpy as np
 import pandas as pd
@@ -105,18 +102,9 @@ def test_new_rows_are_predicted_and_downloaded(visit):
     assert predicted.tolist() == approx([21, np.nan, -1], nan_ok=True, abs=1e-4)
 
 
-def test_it_works_in_a_course_pages_frame_under_a_path_prefix(visit, tmp_path):
+def test_it_works_in_a_course_pages_frame_under_a_path_prefix(visit, course_page):
     with serve(prefix="~/+") as hosted:
-        frame = (
-            f'<iframe src="{hosted.url}/step_by_step?alpha=0.02" width=1270 height=700></iframe>'
-        )
-        (tmp_path / "index.html").write_text(f"<body style=margin:0>{frame}")
-        with ThreadingHTTPServer(
-            ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)
-        ) as course:
-            Thread(target=course.serve_forever, daemon=True).start()
-            screen = visit(f"http://127.0.0.1:{course.server_port}/", ready=False)
-            course.shutdown()
+        screen = visit(course_page(f"{hosted.url}/step_by_step?alpha=0.02"), ready=False)
         screen.view = screen.page.frame_locator("iframe")
         screen.shows(ready="true", alpha=0.02).button("Present").click()
         assert screen.player.bounding_box()["width"] == 1270

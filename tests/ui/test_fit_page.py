@@ -186,7 +186,7 @@ def test_numbers_are_read_as_people_type_them(app, label, text, value):
 def test_a_number_with_two_readings_gets_the_same_question_everywhere(app, name, label):
     page = app("dataset=six-points&my_b=1", name)
     page = page.section("Predict") if name == "many_features" else page
-    assert "Type 2500 or 2.500" in page.type(label, "2,500").text
+    assert "marks thousands, type 2500" in page.type(label, "2,500").text
 
 
 def test_an_emptied_field_goes_back_to_its_default(app):

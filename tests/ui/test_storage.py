@@ -53,7 +53,7 @@ def test_a_large_upload_is_asked_for_by_name_and_finds_its_settings(app):
     page = app("dataset=upload").upload(content, "large.csv").select("x", "b")
     page.session.choose({"alpha": 0.003})
     again = reloaded(app, page.run())
-    assert "bring **“large.csv”** again" in again.text
+    assert "upload **“large.csv”** again" in again.text
     again.upload(content, "large.csv")
     assert (again.scene["alpha"], again.line) == (0.003, page.line)
 
@@ -70,13 +70,21 @@ def test_forgetting_leaves_nothing_of_the_data_in_the_tab(app):
 
 @pytest.mark.parametrize(
     ("address", "is_link", "pins"),
-    [([], False, "ab"), (["a"], False, "ab"), (["a", "b", "c"], False, "abc"), (["a"], True, "a")],
+    [
+        ([], False, "ab"),
+        (["a"], False, "ab"),
+        (["a", "b", "c"], False, "abc"),
+        (["c"], False, "abc"),
+        (["c"], True, "c"),
+    ],
 )
-def test_going_back_takes_no_pin_away_and_a_link_brings_its_own(address, is_link, pins):
+def test_neither_going_back_nor_a_links_own_race_takes_a_pin_away(address, is_link, pins):
     session = Session(page="compare")
     session.choose({"run": ["a", "b"]})
     session.follow("compare", {"run": address}, is_link)
     assert session.chosen["run"] == tuple(pins)
+    session.go("fit")
+    assert session.chosen["run"][:2] == ("a", "b")
 
 
 JSON = some.recursive(

@@ -29,6 +29,7 @@ export class Controls {
 
     const extras = element("div", "", root);
     const speed = element("select", "de-speed", extras, { title: "Speed", ariaLabel: "Speed" });
+    this.speed = speed;
     speed.append(...SPEEDS.map((times) => new Option(`${times}×`, `${times}`, false, times === 1)));
     speed.onchange = () => (timeline.speed = +speed.value);
     this.present = iconButton(extras, "present", "Present", () => player.present());

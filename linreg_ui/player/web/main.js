@@ -3,20 +3,23 @@
 import { ladders } from "./alpha.js";
 import { Player } from "./player.js";
 import { remote } from "./remote.js";
-import { keep, recall, send } from "./tab.js";
+import { hosted, keep, last, recall, send } from "./tab.js";
 import { unpack } from "./unpack.js";
 
 /** @type {Player | null} A page has one player. */
 let player = null;
 
-/** So that a page comes back as it was left. */
+/** @param {Cue} cue */
+const nameOf = ({ page, id }) => `playhead ${page} ${id}`;
+
+/** So that a picture comes back as it was left. */
 function keepPlayhead() {
-  if (player?.scene) keep(`playhead ${player.scene.cue.page}`, JSON.stringify(player.playhead));
+  if (player?.scene) keep(nameOf(player.scene.cue), JSON.stringify(player.playhead));
 }
 addEventListener("pagehide", keepPlayhead);
 
-// Community Cloud puts the app in a frame of its own page, with badges over the bottom corner.
-if (frameElement && parent === top) {
+// The host has badges over the bottom corner, and keys reach a frame only once it has the focus.
+if (hosted) {
   document.documentElement.classList.add("de-hosted");
   focus();
 }
@@ -27,17 +30,16 @@ export function render({ data, parentElement, setTriggerValue }) {
     return remote(parentElement, player, data, (message) => setTriggerValue("message", message));
   const scene = unpack(data);
   if (scene.kind === "ladder") return void (ladders.latest = scene);
-  if (player?.root.parentElement !== parentElement || player.scene?.cue.page !== scene.cue.page)
+  const before = player?.root.parentElement === parentElement ? player.scene?.cue : undefined;
+  if (!before || nameOf(before) !== nameOf(scene.cue)) {
     keepPlayhead();
-  if (player?.root.parentElement !== parentElement) {
+    // Picking other data or another lesson plays it afresh.
+    const returns = before?.page !== scene.cue.page || last !== "action";
+    scene.cue = JSON.parse((returns && recall(nameOf(scene.cue))) || "null") ?? scene.cue;
+  }
+  if (!before || !player) {
     player?.destroy();
     player = new Player(parentElement, send);
-  }
-  const name = `playhead ${scene.cue.page}`;
-  const before = JSON.parse(recall(name) ?? "null");
-  if (before?.id === scene.cue.id) {
-    scene.cue = before;
-    keep(name);
   }
   player.show(scene);
 }

@@ -15,7 +15,8 @@ export class Panel {
   /** The canvas needs drawing even though the playhead stands still. */
   dirty = true;
   size = [0, 0];
-  #view = 0;
+  /** Which of its views is showing. */
+  choice = 0;
 
   /** @param {PanelSpec} spec @param {Send} send @param {() => void} enlarge */
   constructor(spec, send, enlarge) {
@@ -46,7 +47,7 @@ export class Panel {
 
   /** The chart to show, if there is one and the browser can draw it. */
   get view() {
-    return this.chart.failed ? undefined : this.spec.views[this.#view];
+    return this.chart.failed ? undefined : this.spec.views[this.choice];
   }
 
   /** Is the chart of this scene still to be drawn? */
@@ -72,15 +73,15 @@ export class Panel {
   /** @param {string[]} labels */
   #showTabs(labels) {
     if (labels.join("") !== this.tabs.textContent) {
-      this.#view = 0;
+      this.choice = 0;
       this.tabs.replaceChildren();
       for (const [index, textContent] of labels.entries())
         element("button", "de-tab", this.tabs, { textContent }).onclick = () => {
-          this.#view = index;
+          this.choice = index;
           this.show(this.spec);
         };
     }
-    [...this.tabs.children].forEach((tab, i) => (tab.ariaPressed = String(i === this.#view)));
+    [...this.tabs.children].forEach((tab, i) => (tab.ariaPressed = String(i === this.choice)));
   }
 
   /** @param {string | null} enlarged The id of the one panel that is showing, if any. */

@@ -68,6 +68,11 @@ export class Player {
       if (cue.play && !matchMedia("(prefers-reduced-motion: reduce)").matches)
         this.timeline.toggle();
       if (cue.present) this.present(true);
+      this.controls.speed.value = String((this.timeline.speed = cue.speed ?? this.timeline.speed));
+      for (const panel of cue.views ? this.panels : []) {
+        panel.choice = cue.views?.[panel.spec.id] ?? 0;
+        panel.show(panel.spec);
+      }
     }
     this.enlarge((newCue && cue.panel) || this.#enlarged);
     this.setPreview(this.controls.alpha.held ? this.#preview : null);
@@ -171,8 +176,10 @@ export class Player {
 
   /** The cue that brings this view back. @returns {Partial<Cue>} */
   get playhead() {
-    const { epoch, playing: play } = this.timeline;
-    return { ...this.scene?.cue, epoch, play, present: this.presenting, panel: this.#enlarged };
+    const { epoch, playing: play, speed } = this.timeline;
+    const views = Object.fromEntries(this.panels.map(({ spec, choice }) => [spec.id, choice]));
+    const look = { present: this.presenting, panel: this.#enlarged, speed, views };
+    return { ...this.scene?.cue, epoch, play, ...look };
   }
 
   /** The frame in words: the epoch, then each line of the header. */

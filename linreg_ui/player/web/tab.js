@@ -1,17 +1,24 @@
 // Keeps this tab's state, and carries gestures to Python. controls/tab.py is the other side.
 
-const PREFIX = "descent:";
-const [load] = /** @type {PerformanceNavigationTiming[]} */ (
-  performance.getEntriesByType("navigation")
-);
+/** Community Cloud puts the app in a frame of its own page, whose address follows the app's. */
+export const hosted = !!frameElement && parent === top;
+/** @param {Window} view */
+const loadOf = (view) =>
+  /** @type {PerformanceNavigationTiming} */ (view.performance.getEntriesByType("navigation")[0]);
+const load = loadOf(window);
+// Any other page loads its frame from the same link each time, and may have several frames.
+const embedded = self !== top && !hosted;
+const PREFIX = `descent ${embedded ? load.name : ""}\n`;
 
 /** @type {Record<string, string>} What this tab keeps, also where the browser lends no storage. */
 const kept = {};
 /** @type {[number, Gesture][]} The gestures that Python has not yet heard. */
 let gestures = [];
-let [count, restoring, isLink] = [0, false, load.type === "navigate"];
-/** What the visitor did last: something in the page, or Back or Forward. */
-let [acted, travelled] = [false, false];
+let [count, restoring] = [0, false];
+/** What the address is: a new link, a place in the history, or a frame's old link again. */
+let opening = embedded ? "again" : loadOf(parent).type === "navigate" ? "link" : "history";
+/** @type {"load" | "action" | "travel"} What the visitor did last. To travel is to go Back or Forward. */
+export let last = "load";
 /** @type {((message: object) => void) | undefined} */
 let post;
 /** @type {string[]} */
@@ -40,13 +47,13 @@ export const recall = (name) => kept[name];
 /** @type {Send} */
 export function send(gesture) {
   gestures.push([++count, gesture]);
-  post?.({ id: kept.id, gestures, link: isLink, saved: restoring && kept });
+  post?.({ id: kept.id, gestures, opening, saved: restoring && kept });
 }
 
 /** Offer Python all that the tab has kept. It takes it if it has lost its own. */
 function restore() {
   restoring = !!kept.id;
-  if (restoring) send({ travelled });
+  if (restoring) send({ travelled: last === "travel" });
 }
 
 /** @param {TabMessage} data @param {(name: string, value: unknown) => void} setStateValue */
@@ -64,11 +71,11 @@ export function render(data, setStateValue) {
     if (name.startsWith("part ") && !data.parts.includes(name.slice(5))) keep(name);
   gestures = gestures.filter(([number]) => number > data.heard);
   pages = data.pages;
-  if (!restoring) isLink = false;
+  if (!restoring) opening = "history";
   // The last message travels with every rerun, so replace one that holds the files.
   else if (!gestures.length) {
-    restoring = isLink = false;
-    send({ travelled });
+    [restoring, opening] = [false, "history"];
+    send({ travelled: last === "travel" });
   }
 }
 
@@ -77,20 +84,20 @@ attempt(() => {
     if (key.startsWith(PREFIX)) kept[key.slice(PREFIX.length)] = text;
 });
 // A link says itself where to play from.
-if (isLink) for (const name in kept) if (name.startsWith("playhead")) keep(name);
+if (opening === "link") for (const name in kept) if (name.startsWith("playhead")) keep(name);
 
 // Streamlit adds an entry to the history for a page, another for its settings, and more for
 // answers that arrive after Back. Here, one action of the visitor's makes one entry.
+let [acted, waiting] = [false, 0];
 for (const type of ["pointerdown", "keydown", "input", "drop"])
-  addEventListener(type, () => ([acted, travelled] = [true, false]), true);
-let waiting = 0;
+  addEventListener(type, () => ([acted, last] = [true, "action"]), true);
 addEventListener("popstate", () => {
-  [acted, travelled] = [false, true];
+  [acted, last] = [false, "travel"];
   clearTimeout(waiting);
 });
 history.pushState = (state, title, url) => {
   const moved = new URL(url ?? "", location.href).pathname !== location.pathname;
-  const method = acted || (moved && !travelled) ? "pushState" : "replaceState";
+  const method = acted || (moved && last !== "travel") ? "pushState" : "replaceState";
   const write = () => {
     acted = false;
     History.prototype[method].call(history, state, title, url);

@@ -58,6 +58,8 @@ interface Cue {
   play: boolean;
   present: boolean;
   panel?: string | null;
+  speed?: number;
+  views?: Record<string, number>;
 }
 
 interface Scene {

@@ -51,7 +51,10 @@ def examine(experiment: Experiment, progress: Progress) -> Finding:
     experiment.check_size()
     run = follow(problem, right_plan, progress)
     if settings.my_m.strip() and settings.my_b.strip():
-        m, b = typed_numbers(settings.my_m, experiment.features), typed_numbers(settings.my_b, 1)
+        try:
+            m, b = typed_numbers(settings.my_m, len(problem.x.T)), typed_numbers(settings.my_b, 1)
+        except ValueError as ambiguous:
+            return Finding(run, (), str(ambiguous))
         found = diagnose(problem, plan, m, " ".join(b), units=units, progress=progress)
         hint = "" if found.matches else _hint(experiment, m, b)
         return Finding(run, found.matches, hint or found.summary)

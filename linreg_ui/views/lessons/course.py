@@ -86,6 +86,4 @@ def turn_page(session: Session, direction: int) -> None:
 
 def open_lesson(session: Session, name: str) -> None:
     if lesson := load_course()[0].get(name):
-        session.open_sandbox(
-            lesson.page, {**lesson_settings(lesson, session.chosen), "lesson": name}
-        )
+        session.open_sandbox(lesson.page, lesson_settings(lesson, session.chosen))
