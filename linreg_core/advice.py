@@ -10,6 +10,8 @@ from linreg_core.descent import record, thin
 from linreg_core.plan import Plan
 from linreg_core.problem import Problem
 from linreg_core.quadratic.forecasting import Forecast
+from linreg_core.status import NEAR, Status, arrival
+from linreg_core.training import Run, follow
 
 MAX_EPOCHS = 100_000
 # Past this condition number, a descent spends nearly all its time creeping along the valley.
@@ -17,12 +19,18 @@ _RAVINE = 30
 _TRIAL_UPDATES = 3000
 _QUICK_UPDATES = 50_000
 _QUICK_CELLS = 10_000_000
+# A suggested run ends within this share of the spread of y.
+_AIM = 0.02
+
+
+def is_ravine(problem: Problem) -> bool:
+    eigenvalues, _ = problem.using(loss="mse", l2=0).bowl.modes
+    return bool(eigenvalues[0] > _RAVINE * eigenvalues[-1])
 
 
 def suggest_scaling(problem: Problem) -> str:
     """Leave the data as it is unless its loss surface is a ravine."""
-    eigenvalues, _ = problem.using(loss="mse", scaling="none", l2=0).bowl.modes
-    return "none" if eigenvalues[0] <= _RAVINE * eigenvalues[-1] else "standardize"
+    return "standardize" if is_ravine(problem.using(scaling="none")) else "none"
 
 
 def suggest(problem: Problem, plan: Plan | None = None) -> Plan:
@@ -34,12 +42,56 @@ def suggest(problem: Problem, plan: Plan | None = None) -> Plan:
         return replace(plan, alpha=alpha, epochs=epochs)
 
     # Nothing forecasts the other kinds of descent, so they get a short trial.
-    epochs = min(max(epochs, 300), _TRIAL_UPDATES) if batches == 1 else 100
+    most = _QUICK_UPDATES // batches
     if batches > 1 or not problem.is_quadratic:
-        affordable = min(_QUICK_UPDATES // batches, _QUICK_CELLS // problem.x.size)
-        epochs = int(round_down(min(epochs, max(1, affordable))))
-    plan = replace(plan, epochs=epochs)
-    return replace(plan, alpha=tune_alpha(problem, plan))
+        most = max(1, min(most, _QUICK_CELLS // problem.x.size))
+    epochs = min(max(epochs, 300), _TRIAL_UPDATES) if batches == 1 else 100
+    trial = replace(plan, epochs=int(round_down(min(epochs, most))), tolerance=None)
+    trial = replace(trial, alpha=tune_alpha(problem, trial))
+    best = _lengthened(problem, trial, min(2 * most, 32 * trial.epochs))
+    return replace(plan, alpha=best.alpha, epochs=best.epochs)
+
+
+def _lengthened(problem: Problem, plan: Plan, most: int) -> Plan:
+    """Double the epochs until the run finishes, and halve α too where noise is in the way."""
+    gap = math.inf
+    while 2 * plan.epochs <= most:
+        run, before = follow(problem, plan), gap
+        gap = run.distance[-1] / problem.spread
+        noisy = run.status in (Status.SETTLED, Status.HOVERING, Status.DIVERGED)
+        hopeless = not noisy and gap > max(NEAR, 0.7 * before)
+        if (run.status.finished and gap <= _AIM) or hopeless:
+            break
+        alpha = round_down(plan.alpha / 2, digits=2) if noisy else plan.alpha
+        plan = replace(plan, alpha=alpha, epochs=2 * plan.epochs)
+    return plan
+
+
+def run_on(run: Run) -> Run | None:
+    """The same run with enough epochs to finish, where its look ahead shows that it does."""
+    ahead = None if run.status in (Status.HOVERING, Status.DIVERGED) else run.ahead
+    if not ahead or ahead.overflowed:
+        return None
+    done, last = int(run.epoch[-1]) + 1, ahead.plan.epochs
+    noise = np.quantile(ahead.distance[3 * last // 4 :], 0.9)
+    for goal in (run.problem.close, noise):
+        if (first := arrival(ahead.distance[done:], goal)) is not None:
+            for epochs in (round_up(done + first), round_up(2 * (done + first))):
+                if (longer := ahead.cut(min(epochs, last))).status.finished:
+                    return longer
+    return None
+
+
+def fastest_alpha(problem: Problem, plan: Plan) -> float:
+    """The α of three digits with which plain descent converges first, from the plan's start."""
+    forecast = Forecast.of(problem)
+    # Below half of the limit no direction overshoots, so a larger α is faster in all of them.
+    low = forecast.alpha_limit / 2
+    exponent = math.floor(math.log10(low)) - 2
+    digits = np.append(np.arange(100, 1000), np.arange(1000, 2000, 10))
+    alphas = digits * 10.0**exponent
+    usable = alphas[(alphas > 0.99 * low) & (alphas < 2 * low * (1 - 1e-9))]
+    return round_down(forecast.first_to_arrive(usable, plan.m0, plan.b0), digits=3)
 
 
 def _from_forecast(problem: Problem, plan: Plan) -> tuple[float, int]:
@@ -82,14 +134,17 @@ def tune_alpha(problem: Problem, plan: Plan) -> float:
     alphas: Array = np.unique(
         [round_down(a) for a in np.geomspace(*alpha_range(problem, plan), 48)]
     )
-    updates = min(plan.epochs * plan.batches(len(problem.y)), _TRIAL_UPDATES)
+    planned = plan.epochs * plan.batches(len(problem.y))
+    updates = min(planned, _TRIAL_UPDATES)
     keep = updates - thin(updates // 4, 64)[::-1]
     tail = record(problem, replace(plan, tolerance=None), alphas, keep)
     if len(tail) < len(keep):
         return float(alphas[0])
     with np.errstate(all="ignore"):
         distance = np.nan_to_num(problem.objective.distance(tail).max(axis=0), nan=np.inf)
-    return float(alphas[np.argmin(np.maximum(distance, problem.close))])
+    best = float(alphas[np.argmin(np.maximum(distance, problem.close))])
+    # A run that is longer than the trial spends half of that gain on less noise, half on time.
+    return round_down(best * math.sqrt(updates / planned)) if planned else best
 
 
 def round_down(value: float, digits: int = 1) -> float:

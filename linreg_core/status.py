@@ -1,97 +1,130 @@
-"""How did a run end? Judged by its distance from the best line, never by flatness."""
+"""How did a run end? By its distance from the best line, and by where it would go next."""
 
+import cmath
+import math
 from enum import StrEnum
 
 import numpy as np
 
-from linreg_core.checks import Array, Indices
+from linreg_core.checks import Array
 from linreg_core.plan import Plan
 from linreg_core.problem import Problem
 
 # Far means: this many times as far from the best line as the start was.
 FAR = 10
-# Flat means: the second half of the run changed the distance by less than this share.
+# Near means: within this share of the spread of y.
+NEAR = 0.05
+# Flat means: half a run's epochs change the distance by less than this share.
 STILL = 0.005
-# Momentum swings for some tens of updates, which must not be taken for hovering.
-SETTLING_UPDATES = 100
 
 
 class Status(StrEnum):
     CONVERGED = "converged"  # on the best line
+    SETTLED = "settled"  # near it, and as close as the noise of its steps allows
     DESCENDING = "descending"  # on its way there
     FLAT = "flat"  # hardly moving, and not there
-    ZIGZAG = "zigzag"  # on its way, overshooting at each step
+    ZIGZAG = "zigzag"  # on its way, overshooting
     HOVERING = "hovering"  # jumping about without getting closer
     DIVERGED = "diverged"  # moving away
 
-
-def judge(
-    problem: Problem, plan: Plan, epochs: Array | Indices, theta: Array, distance: Array
-) -> Status:
-    """The status of a run from θ and its distance at the given times, which may be a sample."""
-    if distance[-1] <= problem.close:
-        return Status.CONVERGED
-    if epochs[-1] == 0:
-        return Status.DESCENDING
-    middle = int(np.searchsorted(epochs, epochs[-1] / 2, side="right")) - 1
-    # Judged against the start, or against the spread of y for a start that was already close.
-    scale = float(max(distance[0], problem.spread))
-    if problem.is_quadratic and plan.optimizer.linear and plan.batches(len(problem.y)) == 1:
-        return _by_theory(problem, plan, float(epochs[-1]), distance[middle:], scale)
-    return _by_watching(problem, plan, float(epochs[-1]), theta[middle:], distance[middle:], scale)
+    @property
+    def finished(self) -> bool:
+        return self in (Status.CONVERGED, Status.SETTLED)
 
 
-def _by_theory(problem: Problem, plan: Plan, epochs: float, late: Array, scale: float) -> Status:
-    """Full batches and a linear rule: the steepest direction decides whether it is stable."""
+def has_formula(problem: Problem, plan: Plan) -> bool:
+    """Is every update the same linear map of the error?"""
+    constant = plan.batches(len(problem.y)) == 1 and not plan.decay
+    return problem.is_quadratic and plan.optimizer.linear and constant
+
+
+def by_formula(problem: Problem, plan: Plan, epochs: int, late: Array) -> Status:
+    """The steepest direction decides. `late` is the distance in the run's second half."""
     across = _multiplier(problem, plan, epochs)
     if abs(across) > 1 + 1e-12:
-        # A decaying α falls below the limit in the end, so a mild overshoot is no disaster.
-        return Status.ZIGZAG if plan.decay and late[-1] < FAR * scale else Status.DIVERGED
-    if across.real < -1 + 1e-12 and not plan.decay:
+        return Status.DIVERGED
+    if across.real < -1 + 1e-12:
         return Status.HOVERING
     stuck = np.ptp(late) < STILL * late[0]
     # Slow progress along the valley is the larger trouble, once the zig-zag has died down.
-    if across.real < -0.5 and not (stuck and abs(across) ** (epochs / 2) < 0.01):
+    if _overshoots(across) and not (stuck and abs(across) ** (epochs / 2) < 0.01):
         return Status.ZIGZAG
     return Status.FLAT if stuck and epochs >= 10 else Status.DESCENDING
 
 
-def _multiplier(problem: Problem, plan: Plan, epochs: float) -> complex:
+def _multiplier(problem: Problem, plan: Plan, epochs: int) -> complex:
     """What the last epoch's α makes of the error across a bowl's valley, in one update."""
     alpha = float(plan.rate(np.array(float(plan.alpha)), max(epochs - 1, 0)))
     # The cap is far past the limits on α, and keeps the rules' own arithmetic finite.
     return plan.optimizer.multiplier(min(alpha * float(problem.bowl.modes[0][0]), 1e100))
 
 
-def _by_watching(
-    problem: Problem, plan: Plan, epochs: float, theta: Array, late: Array, scale: float
-) -> Status:
-    """No formula foretells the other kinds, so compare the run's last two quarters."""
-    half = len(late) // 2
-    before, after = float(np.median(late[:half])), float(np.median(late[half:]))
-    updates = epochs * plan.batches(len(problem.y))
-    # Adaptive rules take steps of about α however steep the slope, so they cannot run away.
-    if not plan.optimizer.adaptive:
-        if max(after, late[-1]) > FAR * scale and not (plan.decay and after < before):
-            return Status.DIVERGED
-        # Mini-batches follow the full gradient on average, so they inherit its limit.
-        past_limit = problem.is_quadratic and abs(_multiplier(problem, plan, epochs)) > 1
-        if past_limit and after > before and not plan.decay:
-            return Status.DIVERGED
-        if scale < after < FAR * scale and updates >= 10:
-            return Status.HOVERING
-    if updates < 10:
-        return Status.DESCENDING
+def _overshoots(z: complex) -> bool:
+    """A swing takes π / arg z updates. Does it end more than half as high on the other wall?"""
+    return abs(z) > 0.5 ** (abs(cmath.phase(z)) / math.pi) and cmath.phase(z) != 0
 
-    miss = problem.objective.miss(theta) / late.max()
-    travelled = np.linalg.norm(np.diff(miss, axis=0), axis=1).sum()
-    wandering = np.linalg.norm(miss[-1] - miss[0]) < 0.3 * travelled
-    scatter = np.linalg.norm(miss.std(axis=0)) * late.max()
-    if wandering and updates < SETTLING_UPDATES:
-        return Status.DESCENDING
-    if wandering and scatter > 0.3 * after:
-        return Status.HOVERING if after > 0.6 * before else Status.DESCENDING
-    # Averaging θ over each quarter takes the noise of mini-batches out.
-    before, after = np.linalg.norm([miss[:half].mean(axis=0), miss[half:].mean(axis=0)], axis=1)
-    stuck = after > (1 - STILL / 2) * before if wandering else np.ptp(late) < STILL * late[0]
-    return Status.FLAT if stuck else Status.DESCENDING
+
+@np.errstate(all="ignore")
+def by_watching(
+    problem: Problem, plan: Plan, epochs: int, end: Array, time: Array, path: Array
+) -> Status:
+    """Judge a run that is at θ = `end` after `epochs`, by a path that may go on beyond it."""
+    objective, last = problem.objective, float(time[-1])
+    miss, distance = objective.miss(path), objective.distance(path)
+    gap, whole = float(objective.distance(end)), time % 1 == 0
+
+    def during(first: float, final: float) -> slice:
+        high = int(np.searchsorted(time, final, side="right"))
+        return slice(min(int(np.searchsorted(time, first)), high - 1), high)
+
+    def drift(first: float, final: float) -> float:
+        """The distance of the mean θ, which has the noise averaged out."""
+        return float(np.linalg.norm(miss[during(first, final)].mean(axis=0)))
+
+    def ends(first: float, final: float) -> Array:
+        """The batches of one epoch make up for each other, so its end is closer than its middle."""
+        part = during(first, final)
+        return distance[part][whole[part]] if whole[part].sum() >= 5 else distance[part]
+
+    def only_noise(final: float) -> bool:
+        """Up to this epoch, does the run jump about at the distance where it is now?"""
+        first = min(epochs, final / 2)
+        middle = (first + final) / 2
+        before, after = during(first, middle), during(middle, final)
+        jumps = np.linalg.norm(miss[during(first, final)].std(axis=0)) > 0.4 * drift(middle, final)
+        usual = np.median(distance[after])
+        stays = distance[before].min() < 1.01 * usual and np.median(distance[before]) < 2 * usual
+        here = max(gap / 1.5, drift(0.9 * epochs, 1.1 * epochs))
+        return bool(jumps and stays and here < 1.01 * ends(middle, final).max())
+
+    later = np.median(ends(0.75 * last, last))
+    # Adaptive rules take steps of about α however steep the slope, so they cannot run away.
+    if later > FAR * max(distance[0], problem.spread) and not plan.optimizer.adaptive:
+        return Status.DIVERGED
+    rose = np.diff(objective.loss(np.array([path[0], end])))[0] > 0
+    if arrival(distance[whole & (time > epochs)], problem.close) is None:
+        # A decay keeps lowering the noise, so only the steps that come next can speak for it.
+        soon = min(last, 2 * epochs + 10) if plan.decay else last
+        if max(gap, later) <= NEAR * problem.spread and only_noise(soon):
+            return Status.SETTLED
+        now = min(epochs, last / 2)
+        expected = max(0.9, (1 - STILL) ** ((1.8 * last - 2 * now) / max(epochs, 1)))
+        stuck = drift(0.8 * last, last) > expected * drift(0.9 * now, 1.1 * now)
+        if only_noise(last) or (stuck and rose) or (last > 2 * epochs and later > 2 * gap):
+            return Status.HOVERING
+        if stuck and last:
+            return Status.FLAT
+    if problem.is_quadratic and plan.optimizer.linear:
+        swings = _overshoots(_multiplier(problem, plan, epochs))
+    else:
+        late = distance[during(epochs / 2, epochs)]
+        rebounds = (late > 1.5 * np.minimum.accumulate(late)).any()
+        swings = bool(rebounds) and plan.batches(len(problem.y)) == 1
+    return Status.ZIGZAG if rose or swings else Status.DESCENDING
+
+
+def arrival(distance: Array, within: float, stay: int = 8) -> int | None:
+    """The first of `stay` entries in a row that are `within` reach. A swing passes by sooner."""
+    count = np.append(0, np.cumsum(distance <= within))
+    found = np.flatnonzero(count[stay:] - count[:-stay] == stay)
+    return int(found[0]) if len(found) else None

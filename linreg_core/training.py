@@ -1,7 +1,8 @@
 """Train a line and keep its history."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -14,11 +15,14 @@ from linreg_core.models import predict
 from linreg_core.optimizers import Optimizer, as_optimizer
 from linreg_core.plan import Plan
 from linreg_core.problem import Problem
-from linreg_core.status import Status, judge
+from linreg_core.status import Status, by_formula, by_watching, has_formula
 
 MAX_UPDATES = 10_000_000
 # Of the steps inside epochs, this many are kept.
 INNER_STEPS = 6000
+# To see where a run is going, it is followed for this many updates, or values read.
+AHEAD_UPDATES = 3000
+AHEAD_VALUES = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +44,7 @@ class Run:
     path_epoch: Array
     path: Array
     overflowed: bool
+    look_ahead: Callable[[], "Run"] | None = None
 
     def __repr__(self) -> str:
         m = np.array2string(np.asarray(self.m[-1]), precision=6, threshold=8)
@@ -62,12 +67,34 @@ class Run:
 
     @cached_property
     def status(self) -> Status:
+        problem, plan, epochs = self.problem, self.plan, int(self.epoch[-1])
         if self.overflowed:
             return Status.DIVERGED
-        # Between the ends of epochs there may be steps, and those show the noise.
-        inner = len(self.path) > len(self.theta)
-        distance = self.problem.objective.distance(self.path) if inner else self.distance
-        return judge(self.problem, self.plan, self.path_epoch, self.path, distance)
+        if self.distance[-1] <= problem.close:
+            return Status.CONVERGED
+        if has_formula(problem, plan):
+            middle = np.searchsorted(self.epoch, epochs // 2, side="right") - 1
+            return by_formula(problem, plan, epochs, self.distance[middle:])
+        seen = self.ahead or self
+        if seen.overflowed:
+            return Status.DIVERGED
+        return by_watching(problem, plan, epochs, self.theta[-1], seen.path_epoch, seen.path)
+
+    @cached_property
+    def ahead(self) -> "Run | None":
+        """The same run, followed up to its `horizon`. None where it is that long already."""
+        longer = _to_horizon(self.problem, self.plan)
+        if longer.epochs <= self.epoch[-1]:
+            return None
+        return self.look_ahead() if self.look_ahead else follow(self.problem, longer)
+
+    def cut(self, epochs: int) -> "Run":
+        """The run with fewer epochs, taken from this one."""
+        steps, plan = self.path_epoch <= epochs, replace(self.plan, epochs=epochs)
+        entries = (part[self.epoch <= epochs] for part in (self.epoch, self.theta, self.distance))
+        epoch, theta, distance = entries
+        time, path = self.path_epoch[steps], self.path[steps]
+        return Run(self.problem, plan, epoch, theta, distance, time, path, False, lambda: self)
 
     @property
     def converged_at(self) -> int | None:
@@ -112,8 +139,8 @@ def follow(problem: Problem, plan: Plan, progress: Progress | None = None) -> Ru
     if batches > 1:
         inner = thin(keep[-1], INNER_STEPS)
         keep = np.sort(np.append(keep, inner[inner % batches > 0]))
-    alpha = np.array(plan.alpha, dtype=float)
-    return _run(problem, plan, keep, record(problem, plan, alpha, keep, progress))
+    path = record(problem, plan, np.array(plan.alpha, dtype=float), keep, progress)
+    return _run(problem, plan, keep, keep % batches == 0, path)
 
 
 def sweep(
@@ -121,13 +148,41 @@ def sweep(
 ) -> list[Run]:
     """The same plan at many learning rates, in one pass.
 
-    Each run keeps at most `samples` epochs, which `Run.epoch` lists, and no steps inside them.
-    A tolerance is tested at those epochs only.
+    Each run keeps at most `samples` epochs, which `Run.epoch` lists, and in `Run.path` the few
+    more steps that its status needs. A tolerance is tested at those epochs only.
     """
-    plans = [replace(plan, alpha=float(alpha)) for alpha in alphas]
-    keep = thin(plan.epochs, samples) * _batches(problem, plan)
+    plans, batches = [replace(plan, alpha=float(a)) for a in alphas], _batches(problem, plan)
+    keep = ends = thin(plan.epochs, samples) * batches
+    if not has_formula(problem, plan):
+        late = np.linspace(0.45, 1, 60) * plan.epochs
+        keep = np.union1d(ends, np.append(late * batches, late // 1 * batches).astype(np.int64))
     paths = record(problem, plan, np.asarray(alphas, dtype=float), keep, progress)
-    return [_run(problem, each, keep, paths[:, i]) for i, each in enumerate(plans)]
+
+    @cache
+    def all_ahead() -> list[Run]:
+        fitting = max(samples, 300_000 // paths[0].size)
+        return sweep(problem, _to_horizon(problem, plan), alphas, fitting, progress)
+
+    def ahead(i: int) -> Run:
+        return all_ahead()[i]
+
+    whole = np.isin(keep, ends)
+    return [
+        _run(problem, each, keep, whole, paths[:, i], partial(ahead, i))
+        for i, each in enumerate(plans)
+    ]
+
+
+def horizon(problem: Problem, plan: Plan) -> int:
+    """The epochs that fit in the budget for looking ahead. A full batch on a bowl reads no rows."""
+    rows, features = problem.x.shape
+    batches = plan.batches(rows)
+    values = (features + 1) * (1 if batches == 1 and problem.is_quadratic else rows)
+    return min(AHEAD_UPDATES // batches, AHEAD_VALUES // values)
+
+
+def _to_horizon(problem: Problem, plan: Plan) -> Plan:
+    return replace(plan, epochs=horizon(problem, plan), tolerance=None)
 
 
 def _batches(problem: Problem, plan: Plan) -> int:
@@ -140,10 +195,16 @@ def _batches(problem: Problem, plan: Plan) -> int:
     return batches
 
 
-def _run(problem: Problem, plan: Plan, keep: Indices, path: Array) -> Run:
-    """Cut a recorded path where it overflows or comes to rest."""
-    batches = plan.batches(len(problem.y))
-    whole = keep[: len(path)] % batches == 0
+def _run(
+    problem: Problem,
+    plan: Plan,
+    keep: Indices,
+    whole: np.ndarray,
+    path: Array,
+    look_ahead: Callable[[], Run] | None = None,
+) -> Run:
+    """Cut a recorded path where it overflows or comes to rest. `whole` marks the run's entries."""
+    batches, whole = plan.batches(len(problem.y)), whole[: len(path)]
     with np.errstate(all="ignore"):
         distance = problem.objective.distance(path)
         # A float ends near 1e308, and the loss of a bowl is about the square of the distance.
@@ -158,6 +219,6 @@ def _run(problem: Problem, plan: Plan, keep: Indices, path: Array) -> Run:
     overflowed = bool(lost[ends[0]]) if len(ends) else len(path) < len(keep)
     count = ends[0] + (not overflowed) if len(ends) else len(path)
     keep, path, whole = keep[:count], path[:count], whole[:count]
-    entries: Any = whole if batches > 1 else slice(count)
-    epoch, distance = keep[entries] // batches, distance[:count][entries]
-    return Run(problem, plan, epoch, path[entries], distance, keep / batches, path, overflowed)
+    entries: Any = slice(count) if whole.all() else whole
+    epoch, theta, distance = keep[entries] // batches, path[entries], distance[:count][entries]
+    return Run(problem, plan, epoch, theta, distance, keep / batches, path, overflowed, look_ahead)

@@ -6,11 +6,13 @@ multiplies the error by 1 − α·λ. All that is in this file follows from that
 
 import math
 from bisect import bisect_left
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from linreg_core.checks import Array
 from linreg_core.plan import Plan
 from linreg_core.problem import Problem
 
@@ -52,27 +54,43 @@ class Forecast:
         None where that never happens, or takes more than 10¹⁸ epochs.
         """
         Plan(alpha)
-        bowl, start = self.problem.bowl, self.problem.start(m0, b0)
-        eigenvalues, directions = bowl.modes
-        # One column for each direction's share of the first miss.
-        errors = directions[: bowl.rank] * ((bowl.a @ start - bowl.t) @ directions)
         goal = self.problem.close if within is None else within
-        if bowl.distance(start) <= goal:
+        if self.problem.bowl.distance(self.problem.start(m0, b0)) <= goal:
             return 0
         if alpha >= self.alpha_limit:
             return None
+        after = self._misses(np.array(alpha), m0, b0)
+        needed = _first(lambda epochs: math.hypot(*after(epochs).tolist()) <= goal)
+        return needed if needed < _NEVER else None
+
+    def first_to_arrive(self, alphas: Array, m0: ArrayLike = 0.0, b0: float = 0.0) -> float:
+        """Of these rates below the limit, the one that converges first from this start."""
+        after = self._misses(alphas, m0, b0)
+
+        def distances(epochs: int) -> Array:
+            return np.asarray(np.linalg.norm(after(epochs) / self.problem.close, axis=-1))
+
+        return float(alphas[distances(_first(lambda k: distances(k).min() <= 1)).argmin()])
+
+    def _misses(self, alpha: Array, m0: ArrayLike, b0: float) -> Callable[[int], Array]:
+        """epochs ↦ the way from the best line, for α of shape () or (runs,)."""
+        bowl, start = self.problem.bowl, self.problem.start(m0, b0)
+        eigenvalues, directions = bowl.modes
+        # One row for each direction's share of the first miss.
+        errors = (directions[: bowl.rank] * ((bowl.a @ start - bowl.t) @ directions)).T
         # log|1 − α·λ|, written so that a tiny α·λ is not rounded away.
-        rate = alpha * eigenvalues
+        rate = alpha[..., None] * eigenvalues
         with np.errstate(divide="ignore"):
             shrink = np.log1p(-np.minimum(rate, 2 - rate))
         # A direction that overshoots changes its sign in each epoch.
-        signed = errors, errors * np.where(rate > 1, -1, 1)
+        signs = 1.0, np.where(rate > 1, -1.0, 1.0)
+        return lambda epochs: (signs[epochs % 2] * np.exp(epochs * shrink)).dot(errors)
 
-        def arrived(epochs: int) -> bool:
-            return math.hypot(*signed[epochs % 2].dot(np.exp(epochs * shrink)).tolist()) <= goal
 
-        needed = bisect_left(range(_NEVER), True, lo=1, key=arrived)
-        return needed if needed < _NEVER else None
+def _first(arrived: Callable[[int], bool]) -> int:
+    """The first epoch, from 1, at which a run has arrived."""
+    high = next((1000**k for k in range(1, 6) if arrived(1000**k)), _NEVER)
+    return bisect_left(range(high), True, lo=1, key=arrived)
 
 
 def forecast(x: ArrayLike, y: ArrayLike, loss: str = "mse", scaling: str = "none") -> Forecast:

@@ -11,6 +11,7 @@ from linreg_ui.experiment.verdict import HEADLINES, Verdict
 
 _SIGNS = {
     Status.CONVERGED: "✓",
+    Status.SETTLED: "✓",
     Status.DESCENDING: "↘",
     Status.FLAT: "→",
     Status.ZIGZAG: "↯",

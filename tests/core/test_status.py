@@ -27,13 +27,15 @@ pytestmark = pytest.mark.filterwarnings("error")
         (0.07, 2, {"decay": 0.1}, "zigzag"),
         (0.07, 100, {"decay": 0.1}, "descending"),
         (0.5, 20, {"decay": 0.01}, "diverged"),
-        (0.01, 20, {"optimizer": "momentum"}, "descending"),
+        (0.001, 20, {"optimizer": "momentum"}, "descending"),
+        (0.05, 100, {"optimizer": "momentum"}, "zigzag"),
         (0.1, 3, {"optimizer": "momentum"}, "zigzag"),
         (0.1, 500, {"optimizer": "momentum"}, "converged"),
         (1e-8, 100, {"optimizer": "momentum"}, "flat"),
         (0.1, 3000, {"optimizer": "rmsprop"}, "hovering"),
         (0.01, 100, {"optimizer": "adam"}, "descending"),
-        (100, 1, {"optimizer": "adam"}, "descending"),
+        (100, 1, {"optimizer": "adam"}, "zigzag"),
+        (0.01, 3000, {"optimizer": "rmsprop"}, "settled"),
         (1e-6, 100, {"optimizer": "adam"}, "flat"),
         (0.001, 20, {"batch_size": 1}, "descending"),
         (1e-8, 100, {"batch_size": 1}, "flat"),
@@ -52,8 +54,32 @@ def test_raw_house_prices_go_flat_short_of_the_best_line(houses):
 
 
 @pytest.mark.parametrize("shuffle", [True, False])
-def test_mini_batches_on_noisy_data_hover(cloud, shuffle):
-    assert train(*cloud, 0.03, 200, batch_size=4, shuffle=shuffle).status is Status.HOVERING
+@pytest.mark.parametrize(
+    ("alpha", "epochs", "status"),
+    [
+        (0.01, 10, "descending"),
+        (0.005, 600, "settled"),
+        (0.005, 2000, "settled"),
+        (0.06, 200, "hovering"),
+    ],
+)
+def test_mini_batches_settle_where_their_noise_is_small(cloud, shuffle, alpha, epochs, status):
+    assert train(*cloud, alpha, epochs, batch_size=4, shuffle=shuffle).status == status
+
+
+def test_looking_ahead_is_lazy_and_bounded():
+    class Counted(Momentum):
+        def update(self, *arguments):
+            updates.append(1)
+            return super().update(*arguments)
+
+    x = np.random.default_rng(0).normal(size=300_000)
+    for rows, batch_size, ahead in ((6, None, 3000), (300_000, 150_000, 6), (300_000, 50, 0)):
+        updates = []
+        run = train(x[:rows], x[:rows] ** 3, 1e-6, 1, optimizer=Counted(), batch_size=batch_size)
+        assert len(updates) == run.plan.batches(rows)
+        assert not run.status.finished
+        assert len(updates) == run.plan.batches(rows) + ahead
 
 
 @pytest.mark.parametrize("unit", [1e-12, 1e12])
@@ -90,8 +116,9 @@ def test_diverged_agrees_with_a_longer_run(cloud, name, batch_size, decay):
             if short.status is Status.DIVERGED:
                 assert growth.max() > 10 and (decay or growth[-1] > 1e3), short.plan
             elif growth[-1] > 1e3:
-                # Ten epochs of noisy steps are too few to tell a slow escape from hovering.
-                assert (short.status, epochs, batch_size) == (Status.HOVERING, 10, 10), short.plan
+                # A decay brings it back, but later than this.
+                assert decay and short.status is Status.ZIGZAG, short.plan
+                assert short.ahead.distance[-1] < 10 * short.distance[0]
 
 
 @pytest.mark.parametrize("name", OPTIMIZERS)

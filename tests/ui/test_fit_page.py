@@ -44,23 +44,27 @@ def test_scaling_that_the_app_switched_on_is_shown_and_so_is_the_sample(app):
         ("alpha=0.06", "zigzag", "near the limit of 0.06256"),
         ("alpha=0.07", "diverged", "past the limit of 0.06256"),
         ("alpha=1e200", "diverged", "past the limit"),
-        ("alpha=1e-12", "flat", "Flat, but far"),
+        ("alpha=1e-12", "flat", "Ends flat"),
         ("epochs=0", "descending", "needs 1,772 epochs"),
         ("m0=1e9&b0=-1e12", "descending", "needs"),
-        ("dataset=king-county&scaling=none&alpha=1e-7&epochs=1000", "flat", "Flat, but far"),
+        ("dataset=king-county&scaling=none&alpha=1e-7&epochs=1000", "flat", "Ends flat"),
         ("dataset=king-county&scaling=none&alpha=0.01", "diverged", "past the limit"),
         ("dataset=king-county&m0=1e12", "descending", "needs"),
         ("tolerance=1", "descending", "Stopped at epoch"),
         ("optimizer=momentum&alpha=1", "diverged", "α is too large"),
-        ("dataset=penguins&optimizer=adam&alpha=0.001", "flat", "not reached"),
+        ("dataset=penguins&optimizer=adam&alpha=0.001", "flat", "from the best fit"),
         ("dataset=diabetes&batch=4&alpha=0.1&epochs=50", "hovering", "each batch"),
+        ("optimizer=adam&alpha=0.1&epochs=100", "descending", "converges at epoch 502"),
+        ("optimizer=momentum&alpha=0.05", "zigzag", "This run zig-zags"),
+        ("optimizer=adam&alpha=0.1&tolerance=1", "descending", "Stopped at epoch"),
+        ("dataset=penguins&scaling=center&batch=128&alpha=0.0021&epochs=300", "descending", "Ends"),
     ],
 )
 def test_the_verdict_names_the_trouble_and_one_click_fixes_it(app, link, status, words):
     page = app(link)
     assert page.scene["status"] == status
     assert words in page.scene["header"]
-    assert page.fix().scene["status"] == "converged"
+    assert page.fix().scene["status"] in ("converged", "settled" if "batch" in link else "")
 
 
 def test_the_forecast_is_shown_only_for_plain_descent(app):
