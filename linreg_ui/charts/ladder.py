@@ -3,13 +3,14 @@
 import numpy as np
 
 from linreg_core import Status
-from linreg_core.advice import alpha_range, round_down
+from linreg_core.advice import alpha_range, fastest_alpha, round_down
 from linreg_core.checks import Array
 from linreg_core.descent import Progress
 from linreg_core.training import sweep
 from linreg_ui.charts.markup import headline
 from linreg_ui.charts.tracks import Channels, Frames, frames, light
 from linreg_ui.experiment.experiment import Experiment
+from linreg_ui.memo import memo
 from linreg_ui.player.scene import Ladder, Slider
 
 RUNGS = 96
@@ -20,18 +21,24 @@ _MOST_VALUES = 3_000_000
 _BUDGET = 120_000
 
 
+def fastest(experiment: Experiment) -> float:
+    """The α that arrives first from this start. It needs a forecast."""
+    problem, plan = experiment.problem, experiment.plan
+    return memo(problem, "fastest", (plan.m0, plan.b0), lambda: fastest_alpha(problem, plan), 8)
+
+
 def rungs(experiment: Experiment) -> Array:
     """Evenly spaced on a log scale, short enough to read, and with the fastest α among them."""
     spaced = np.geomspace(*alpha_range(experiment.problem, experiment.plan), RUNGS)
-    if forecast := experiment.forecast:
-        best = forecast.best_alpha
-        spaced[np.argmin(np.abs(np.log(spaced / best)))] = best * (1 - 1e-6)
+    if experiment.forecast:
+        best = fastest(experiment)
+        spaced[np.argmin(np.abs(np.log(spaced / best)))] = best
     return np.array([round_down(alpha, digits=3) for alpha in spaced])
 
 
 def slider(experiment: Experiment, ladder_id: str) -> Slider:
     forecast = experiment.forecast
-    best, limit = (forecast.best_alpha, forecast.alpha_limit) if forecast else (None, None)
+    best, limit = (fastest(experiment), forecast.alpha_limit) if forecast else (None, None)
     return Slider(rungs(experiment), best, limit, ladder_id)
 
 

@@ -2,8 +2,10 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from linreg_core import train
+from benchmarks.verdicts import random_table
+from linreg_core import Forecast, train
 from linreg_io.datasets import BUILT_IN, load
+from linreg_io.datasets.generator import Recipe, generate
 from linreg_ui.experiment.experiment import Experiment
 from linreg_ui.state.links import pin_text
 from linreg_ui.state.settings import Settings
@@ -15,9 +17,26 @@ X = np.arange(1.0, 7)
 Y = 2 * X + 1
 
 
+TABLES = [*BUILT_IN, *range(12), "two points", "no trend"]
+
+
+def table(key):
+    if key == "two points":
+        return generate(Recipe(size=2))
+    if key == "no trend":
+        return generate(Recipe(slope=0, intercept=0, size=5000))
+    return load(key) if key in BUILT_IN else random_table(key)
+
+
 def runs_of(key, **chosen):
-    experiment = Experiment.of("compare", load(key), {"epochs": 100, **chosen})
+    experiment = Experiment.of("compare", table(key), chosen)
     return [run for _, run in compare_scene(experiment, lambda share: None)[1]]
+
+
+def needed(run):
+    return (
+        Forecast.of(run.problem).epochs_needed(run.plan.alpha, run.plan.m0, run.plan.b0) or np.inf
+    )
 
 
 def test_the_blackboard_holds_the_hand_worked_first_step(app):
@@ -60,22 +79,50 @@ def test_notation_and_convention_reach_the_board_the_derivation_and_the_code(app
     assert len(page.at.code) == 4
 
 
-@pytest.mark.parametrize("key", BUILT_IN)
-def test_the_rates_race_shows_each_behaviour(key):
-    small, right, zigzag, diverging = runs_of(key, race="rates", epochs=25)
-    assert diverging.status == "diverged"
-    assert right.distance[-1] < min(small.distance[-1], zigzag.distance[-1])
-    steps = np.diff(zigzag.theta[:6, 0])
-    assert (steps[1:] * steps[:-1] < 0).all()
-    assert zigzag.loss[-1] < zigzag.loss[0]
+@pytest.mark.parametrize("start", [{}, {"m0": 2.0, "b0": 1.0}], ids=len)
+@pytest.mark.parametrize("key", TABLES)
+def test_the_rates_race_shows_each_behaviour(key, start):
+    small, right, zigzag, diverging = runs = runs_of(key, race="rates", **start)
+    assert [run.status for run in (small, zigzag, diverging)] == [
+        "descending",
+        "zigzag",
+        "diverged",
+    ]
+    assert 2 * needed(right) < min(needed(small), needed(zigzag))
+    assert right.loss[-1] == min(run.loss[-1] for run in runs)
+    assert diverging.loss[-1] > diverging.loss[0] > zigzag.loss[-1]
+    for run, turns in ((right, False), (zigzag, True)):
+        steps = np.diff(run.theta[:6], axis=0)
+        assert (np.vecdot(steps[1:], steps[:-1]) < 0)[-1] == turns
 
 
-@pytest.mark.parametrize("race", ["optimizers", "batches", "scaling"])
-@pytest.mark.parametrize("key", BUILT_IN)
-def test_every_other_ready_made_run_gets_closer(key, race):
-    runs = runs_of(key, race=race)
-    assert len(runs) >= 3
+@pytest.mark.parametrize("scaling", ["none", "standardize"])
+@pytest.mark.parametrize("key", TABLES)
+def test_in_the_optimizers_race_all_get_closer_and_momentum_does_as_told(key, scaling):
+    plain, momentum, *_ = runs = runs_of(key, race="optimizers", scaling=scaling)
     assert all(run.status != "diverged" and run.distance[-1] < run.distance[0] for run in runs)
+    if scaling == "standardize":
+        assert (np.diff(momentum.distance) > 0.01 * momentum.distance[0]).any()
+    elif Forecast.of(plain.problem).condition_number > 100:
+        assert momentum.distance[-1] < plain.distance[-1] + plain.problem.close
+
+
+@pytest.mark.parametrize("key", TABLES)
+def test_smaller_batches_take_more_steps_and_noisier_ones(key):
+    runs = runs_of(key, race="batches")
+    assert all(np.diff([run.plan.batches(len(run.problem.y)) for run in runs]) > 0)
+    assert all(run.status != "diverged" and run.distance[-1] < run.distance[0] for run in runs)
+    rises = [np.mean(np.diff(run.problem.objective.distance(run.path)) > 0) for run in runs]
+    assert rises[0] == 0 < rises[-1] or runs[0].problem.objective.floor < runs[0].problem.close ** 2
+
+
+@pytest.mark.parametrize("chosen", [{"race": "scaling"}, {"view": "shapes"}], ids=str)
+@pytest.mark.parametrize("key", TABLES)
+def test_no_scaling_beats_the_round_bowl(key, chosen):
+    runs = runs_of(key, **chosen)
+    assert Forecast.of(runs[2].problem).condition_number == approx(1)
+    assert needed(runs[2]) == min(map(needed, runs))
+    assert all(run.distance[-1] < run.distance[0] for run in runs)
 
 
 def test_scaling_rounds_the_bowl():

@@ -9,6 +9,7 @@ import numpy as np
 from linreg_core import Forecast, Run
 from linreg_core.advice import round_down, tune_alpha
 from linreg_core.descent import Progress
+from linreg_core.status import NEAR
 from linreg_io.messages import say, shorten
 from linreg_ui.experiment.experiment import Experiment
 from linreg_ui.experiment.refusal import Fix, Refusal
@@ -37,11 +38,12 @@ _SCALINGS = {
 
 
 class Race(NamedTuple):
-    """Each entrant has a name. The pinned ones come first."""
+    """Each entrant has a name. The pinned ones come first. A race may set its own `scaling`."""
 
     lesson: str
     entrants: list[tuple[str, Experiment]]
     log_loss: bool = False
+    scaling: str = ""
 
     @property
     def pins(self) -> dict[str, str]:
@@ -64,22 +66,42 @@ def race_of(experiment: Experiment) -> Race:
     if not experiment.problem.is_quadratic:
         fix = Fix("Race your own runs", {"view": "race", "race": "own"})
         raise Refusal("The ready-made races need a squared loss.", fix)
-    return _RACES[name](experiment.changed(PLAIN))
+    plain, problem = experiment.changed(PLAIN), experiment.problem
+    if problem.objective.distance(problem.start(settings.m0, settings.b0)) > NEAR * problem.spread:
+        return _RACES[name](plain)
+    # So near the best line there would be nothing to see.
+    lifted = round_down(2 * (abs(settings.b0) + problem.spread))
+    race = _RACES[name](plain.changed({"b0": lifted}))
+    note = say("{lesson} The start is moved to b = {b}.", lesson=race.lesson, b=number(lifted))
+    return race._replace(lesson=note)
 
 
 def _rates(plain: Experiment) -> Race:
-    limit = Forecast.of(plain.problem).alpha_limit
+    # In a narrow valley the largest stable α arrives first, zig-zag or not. A round bowl never
+    # has that fault, but on an oval one the paths are easier to tell apart.
+    for scaling in _SCALINGS:
+        scaled = plain.changed({"scaling": scaling})
+        limit = Forecast.of(scaled.problem).alpha_limit
+        runs = {
+            name: scaled.changed({"alpha": round_down(share * limit, digits)})
+            for name, (share, digits) in _RATES.items()
+        }
+        right, zigzag = (runs[name].epochs_needed() or 0 for name in ("Right", "Zig-zag"))
+        if scaling == "standardize" or right < min(zigzag / 2, 40):
+            break
     lesson = say(
-        "Below half of the limit on α, the steps head straight down. Above half they overshoot, "
-        "and past the limit of {limit} they grow.",
+        "{scaling}: below half of the limit on α, the steps head straight down. Above half they "
+        "overshoot, and past the limit of {limit} they grow.",
+        scaling=_SCALINGS[scaling],
         limit=number(limit),
     )
-    alphas = {name: round_down(share * limit, digits) for name, (share, digits) in _RATES.items()}
-    return Race(lesson, [(name, plain.changed({"alpha": alpha})) for name, alpha in alphas.items()])
+    return Race(lesson, list(runs.items()), scaling=scaling)
 
 
 def _optimizers(plain: Experiment) -> Race:
-    entrants, calm = [], plain.suggested().settings.alpha
+    # Nesterov's limit on α is well below that of plain descent.
+    safe = round_down(0.4 * Forecast.of(plain.problem).alpha_limit)
+    entrants, calm = [], min(plain.suggested().settings.alpha, safe)
     for key, option in list(OPTIMIZERS.items())[:MAX_RUNS]:
         one = plain.changed({"optimizer": key})
         alpha = tune_alpha(one.problem, one.plan) if one.plan.optimizer.adaptive else calm
@@ -101,7 +123,8 @@ def _batches(plain: Experiment) -> Race:
     mini, entrants = max(2, min(32, rows // 3)), [("Full batch", full)]
     for name, size in ((say("Mini-batches of {n}", n=mini), mini), ("Stochastic", 1)):
         alpha = min(full.settings.alpha, round_down(0.5 * size / steepest))
-        entrants.append((name, full.changed({"batch": size, "alpha": alpha})))
+        if size < rows:
+            entrants.append((name, full.changed({"batch": size, "alpha": alpha})))
     lesson = ["Smaller batches take more steps in each epoch, but noisier ones."]
     if epochs < asked:
         lesson.append(say("With {rows:,} rows, the race ends at epoch {n}.", rows=rows, n=epochs))
@@ -122,7 +145,7 @@ def _by_scaling(
 def _scalings(plain: Experiment) -> Race:
     lesson = (
         "The same data and the same best line, each run at 40% of its own limit on α. "
-        "The rounder its bowl, the sooner a run arrives."
+        "A narrow valley is slow, and none beats the round bowl of standardised x."
     )
     entrants = _by_scaling(plain, lambda forecast: round_down(0.4 * forecast.alpha_limit, 2))
     return Race(lesson, entrants, log_loss=True)

@@ -21,6 +21,12 @@ from linreg_ui.text import number
 from linreg_ui.views.compare.races import Race, race_of, unpinned
 from linreg_ui.views.compare.sweep import sweep_scene
 
+_SHORT_OF_IT = {
+    Status.DIVERGED: "diverged",
+    Status.SETTLED: "settled",
+    Status.HOVERING: "not settling",
+}
+
 
 def compare_scene(
     experiment: Experiment, progress: Progress
@@ -30,6 +36,8 @@ def compare_scene(
         return sweep_scene(experiment, run, progress), [(experiment, run)]
     race = race_of(experiment)
     runs = race.run(progress)
+    if race.scaling:
+        experiment = experiment.changed({"scaling": race.scaling})
     shapes = experiment.settings.view == "shapes"
     scene = _shapes(race, runs) if shapes else _race(experiment, race, runs)
     scene.header, scene.alpha = markup.remark(race.lesson), runs[0].plan.alpha
@@ -89,8 +97,8 @@ def _shapes(race: Race, runs: Sequence[Run]) -> Scene:
 def _epochs_to_converge(experiment: Experiment, run: Run) -> str:
     if run.status is Status.CONVERGED:
         return f"{run.converged_at:,}"
-    if run.status is Status.DIVERGED:
-        return "diverged"
+    if run.status in _SHORT_OF_IT:
+        return _SHORT_OF_IT[run.status]
     if (needed := experiment.epochs_needed()) is None:
         return "not yet"
     return "never" if needed == math.inf else say("needs {n}", n=number(needed))

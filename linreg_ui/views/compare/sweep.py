@@ -11,7 +11,7 @@ from linreg_core.descent import Progress
 from linreg_core.training import sweep
 from linreg_io.messages import say, say_count
 from linreg_ui.charts.figures import DASHED, color, flat_layout, log_axis, to_json, trace
-from linreg_ui.charts.ladder import rungs
+from linreg_ui.charts.ladder import fastest, rungs
 from linreg_ui.charts.markup import legend
 from linreg_ui.experiment.experiment import Experiment
 from linreg_ui.memo import memo
@@ -43,7 +43,7 @@ def sweep_scene(experiment: Experiment, run: Run, progress: Progress) -> Scene:
     curve = trace("lines", alphas, losses, hover, line={"color": color("data"), "width": 2.5})
     marks, keys = [], [("●", "model", "your α")]
     if forecast := experiment.forecast:
-        best, limit, upright = forecast.best_alpha, forecast.alpha_limit, np.array([low, high])
+        best, limit, upright = fastest(experiment), forecast.alpha_limit, np.array([low, high])
         marks.append(Mark("line", [best, upright], color="best", dash=DASHED))
         marks.append(Mark("line", [limit, upright], color="bad"))
         keys.append(("┇", "best", say("fastest {alpha}", alpha=number(best))))
