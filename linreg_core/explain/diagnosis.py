@@ -123,7 +123,7 @@ def diagnose(
         )
     ran_away = not end <= _HUGE * max(start, _y_size(problem))
     titles = {match.name: match.title for match in matches}
-    summary = texts.summary(problem, plan.alpha, titles, ran_away, unfinished)
+    summary = texts.summary(problem, plan.alpha, titles, ran_away, unfinished, result.overflowed)
     report(1.0)
     return Diagnosis(matches, summary)
 

@@ -20,6 +20,7 @@ _FLOAT32_NOISE = 2e-6
 _FLOAT32_DRIFT = 1e-4
 # From here on, the order of the arithmetic decides in which epoch a run overflows.
 _BRINK = 1e295
+_FLOAT32_BRINK = 1e36
 
 
 class Agreement(IntEnum):
@@ -60,7 +61,9 @@ class Reported:
     def agreement(self, end: Array, usual_size: Array) -> Agreement:
         """`usual_size` keeps some room for noise around a parameter that ends on zero."""
         if self.overflowed:
-            return Agreement.NONE if (np.abs(end) < _BRINK).all() else Agreement.ROUNDED
+            if not (np.abs(end) < _BRINK).all():
+                return Agreement.ROUNDED
+            return Agreement.NONE if (np.abs(end) < _FLOAT32_BRINK).all() else Agreement.CUT_OFF
         size = np.abs(self.values) + 0.05 * usual_size
         half = self.last_digit / 2
         gap = np.abs(end - self.values) - half

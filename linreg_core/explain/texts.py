@@ -123,7 +123,12 @@ def describe(variant: Variant, problem: Problem) -> tuple[str, str, str, str]:
 
 
 def summary(
-    problem: Problem, alpha: float, titles: dict[str, str], ran_away: bool, unfinished: bool
+    problem: Problem,
+    alpha: float,
+    titles: dict[str, str],
+    ran_away: bool,
+    unfinished: bool,
+    overflowed: bool,
 ) -> str:
     """What the matches add up to. `titles` has the title of each under its name, best first."""
     bugs, said = [title for name, title in titles.items() if name not in NO_BUG], []
@@ -133,6 +138,12 @@ def summary(
         if bugs:
             one = "But one mistake gives the same numbers."
             said.append(one if len(bugs) == 1 else "But {n} mistakes give the same numbers.")
+    elif bugs and overflowed:
+        said.append("An overflow leaves no digits to go by, so it cannot single out a mistake.")
+        one = "“{title}” is one that can cause it."
+        said.append(
+            one if len(bugs) == 1 else "{n} known mistakes can cause it in 32- or 64-bit floats."
+        )
     elif bugs:
         one = "Your result matches one known mistake: “{title}”."
         said.append(one if len(bugs) == 1 else "Your result matches {n} known mistakes.")

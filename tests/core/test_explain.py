@@ -257,6 +257,10 @@ def test_a_runaway_result_is_held_against_the_limit(result):
     assert "within the limit" in diagnose(problem, Plan(0.01), result, result).summary
 
 
+def test_nan_matches_what_overflows_in_32_bits_too():
+    assert names(X, Y, 0.01, 1000, "nan", "nan")[:2] == ["squared_residual", "wrong_sign"]
+
+
 def test_nan_matches_what_overflows():
     m, b = student(squared, X, Y, 0.015, 100, "half_mse")
     (match,) = explain_result(X, Y, 0.015, 100, m, b, loss="half_mse")
