@@ -32,7 +32,8 @@ with st.sidebar:
         field(settings, "epochs")
         field_row(settings, "m0", "b0")
         if is_race:
-            field(settings, "scaling")
+            if settings.race != "rates":
+                field(settings, "scaling")
             st.button(
                 "Add my own runs",
                 icon=":material/add:",

@@ -9,7 +9,7 @@ import { number } from "./text.js";
 /** @type {{latest: Ladder | null}} It arrives on its own, after the scene that it belongs to. */
 export const ladders = { latest: null };
 
-const MEANINGS = { best: "is the fastest in the long run", limit: "and above diverges" };
+const MEANINGS = { best: "arrives first from this start", limit: "and above diverges" };
 
 export class AlphaSlider {
   /** @type {Slider | null} */

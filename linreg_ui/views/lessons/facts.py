@@ -9,6 +9,7 @@ from linreg_core import Forecast, Run
 from linreg_core.checks import Array
 from linreg_io.lessons import Lesson, LessonError
 from linreg_io.messages import quote, say
+from linreg_ui.charts.ladder import fastest
 from linreg_ui.experiment.experiment import Experiment
 from linreg_ui.text import number
 
@@ -51,7 +52,7 @@ def run_facts(experiment: Experiment, run: Run) -> Facts:
     if problem.is_quadratic:
         facts["condition"] = Forecast.of(problem).condition_number
     if forecast := experiment.forecast:
-        facts |= {"limit": forecast.alpha_limit, "fastest": forecast.best_alpha}
+        facts |= {"limit": forecast.alpha_limit, "fastest": fastest(experiment)}
     for prefix, rows in (("", experiment.split.train), ("test_", experiment.split.test)):
         if rows:
             errors = problem.predict(end, rows.problem.x) - rows.problem.y

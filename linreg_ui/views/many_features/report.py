@@ -85,9 +85,16 @@ def _score(value: float) -> str:
 def error_source(experiment: Experiment, end: Outcome) -> str:
     """Is the error that is left the fault of the descent, or of the model?"""
     if end.status is Status.DIVERGED:
-        return "**The run diverged,** so its weights mean nothing. Fix it with the button above."
+        return "**The run diverged,** so its weights mean nothing. Use a smaller α."
     problem = experiment.problem
     floor, loss = problem.objective.floor, float(problem.objective.loss(end.theta))
+    if end.status is Status.SETTLED:
+        return say(
+            "**The run has settled.** Of its training loss of {loss}, {noise} comes from the "
+            "noise of its steps. The rest comes from the linear model.",
+            loss=_score(loss),
+            noise=_score(loss - floor),
+        )
     if end.status is not Status.CONVERGED:
         return say(
             "**The run has not finished.** Of its training loss of {loss}, {early} comes from "
