@@ -89,7 +89,7 @@ def fastest_alpha(problem: Problem, plan: Plan) -> float:
     low = forecast.alpha_limit / 2
     exponent = math.floor(math.log10(low)) - 2
     digits = np.append(np.arange(100, 1000), np.arange(1000, 2000, 10))
-    alphas = digits * 10.0**exponent
+    alphas = digits.astype(np.float64) * 10.0**exponent
     usable = alphas[(alphas > 0.99 * low) & (alphas < 2 * low * (1 - 1e-9))]
     return round_down(forecast.first_to_arrive(usable, plan.m0, plan.b0), digits=3)
 

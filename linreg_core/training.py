@@ -90,10 +90,9 @@ class Run:
 
     def cut(self, epochs: int) -> "Run":
         """The run with fewer epochs, taken from this one."""
-        steps, plan = self.path_epoch <= epochs, replace(self.plan, epochs=epochs)
-        entries = (part[self.epoch <= epochs] for part in (self.epoch, self.theta, self.distance))
-        epoch, theta, distance = entries
-        time, path = self.path_epoch[steps], self.path[steps]
+        plan, entries = replace(self.plan, epochs=epochs), self.epoch <= epochs
+        epoch, theta, distance = self.epoch[entries], self.theta[entries], self.distance[entries]
+        time, path = (part[self.path_epoch <= epochs] for part in (self.path_epoch, self.path))
         return Run(self.problem, plan, epoch, theta, distance, time, path, False, lambda: self)
 
     @property

@@ -1,5 +1,7 @@
 """The α slider, and the ladder of runs that lets the picture follow it within a frame."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from linreg_core import Status
@@ -23,17 +25,22 @@ _BUDGET = 120_000
 
 def fastest(experiment: Experiment) -> float:
     """The α that arrives first from this start. It needs a forecast."""
-    problem, plan = experiment.problem, experiment.plan
-    return memo(problem, "fastest", (plan.m0, plan.b0), lambda: fastest_alpha(problem, plan), 8)
+    problem, plan = experiment.problem, replace(experiment.plan, alpha=1.0, epochs=0)
+    return memo(problem, "fastest", plan, lambda: fastest_alpha(problem, plan), 8)
 
 
 def rungs(experiment: Experiment) -> Array:
     """Evenly spaced on a log scale, short enough to read, and with the fastest α among them."""
-    spaced = np.geomspace(*alpha_range(experiment.problem, experiment.plan), RUNGS)
-    if experiment.forecast:
-        best = fastest(experiment)
-        spaced[np.argmin(np.abs(np.log(spaced / best)))] = best
-    return np.array([round_down(alpha, digits=3) for alpha in spaced])
+    problem, plan = experiment.problem, replace(experiment.plan, alpha=1.0, epochs=0)
+
+    def make() -> Array:
+        spaced = np.geomspace(*alpha_range(problem, plan), RUNGS)
+        if experiment.forecast:
+            best = fastest(experiment)
+            spaced[np.argmin(np.abs(np.log(spaced / best)))] = best
+        return np.array([round_down(alpha, digits=3) for alpha in spaced])
+
+    return memo(problem, "rungs", plan, make, 8)
 
 
 def slider(experiment: Experiment, ladder_id: str) -> Slider:

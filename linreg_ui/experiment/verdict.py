@@ -40,10 +40,7 @@ def verdict(experiment: Experiment, run: Run) -> Verdict:
     if status is Status.CONVERGED:
         return Verdict(status, say("Converged at epoch {n:,}", n=run.converged_at), _arrival(run))
     if status is Status.SETTLED:
-        detail = say(
-            "It is as close as the noise of its steps allows: {gap} from the best fit.",
-            gap=_rough(run.distance[-1]),
-        )
+        detail = "It is as close to the best fit as the noise of its steps allows."
         return Verdict(status, HEADLINES[status], detail)
     longer = None if experiment.forecast else run_on(run)
     headline, detail = HEADLINES[status], _cause(experiment, run, longer)
@@ -95,7 +92,7 @@ def _cause(experiment: Experiment, run: Run, longer: Run | None) -> str:
     if longer:
         return say("Left to run, it has settled by epoch {n:,}.", n=longer.plan.epochs)
     if status is not Status.HOVERING:
-        return say("It stops {gap} from the best fit.", gap=_rough(run.distance[-1]))
+        return say("It ends {gap} from the best fit, in units of y.", gap=_rough(run.distance[-1]))
     if experiment.batches > 1:
         return "At this α, each batch pulls it too far its own way."
     return "Its steps stay too large to come to rest."

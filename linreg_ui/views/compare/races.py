@@ -70,7 +70,7 @@ def race_of(experiment: Experiment) -> Race:
     if problem.objective.distance(problem.start(settings.m0, settings.b0)) > NEAR * problem.spread:
         return _RACES[name](plain)
     # So near the best line there would be nothing to see.
-    lifted = round_down(2 * (abs(settings.b0) + problem.spread))
+    lifted = settings.b0 + round_down(2 * problem.spread)
     race = _RACES[name](plain.changed({"b0": lifted}))
     note = say("{lesson} The start is moved to b = {b}.", lesson=race.lesson, b=number(lifted))
     return race._replace(lesson=note)
