@@ -28,7 +28,7 @@ def test_axe_finds_no_serious_fault_in_the_player(visit, page, scheme):
 def test_a_screen_reader_is_told_the_frame(visit):
     summary = visit().press("End").player.get_by_role("status")
     expect(summary).to_contain_text("epoch 100 / 100. ŷ = 2.0819·x + 0.6495")
-    expect(summary).to_contain_text("Still descending")
+    expect(summary).to_contain_text("Ends still descending")
 
 
 def test_the_alpha_slider_works_by_keyboard(visit):

@@ -47,6 +47,11 @@ assert page.value("Width") == 0.5
 assert page.scene["status"] == "converged", page.scene["header"]
 assert np.allclose(page.line, best, atol=2e-3), (page.line, best)
 
+for wrong in ("alpha=1e-6", "alpha=30&epochs=20", "batch=3&alpha=5&epochs=20"):
+    unfinished = App(f"{link}&{wrong}")
+    assert unfinished.scene["status"] not in ("converged", "settled"), wrong
+    assert unfinished.fix().scene["status"] in ("converged", "settled"), wrong
+
 page.select("Optimizer", "clipped").type("Learning rate α", 0.01).select("Scaling", "none")
 assert np.allclose([page.track["m"][1], page.track["b"][1]], 0.01, atol=1e-4)
 page.click("Export")
