@@ -23,6 +23,8 @@ INNER_STEPS = 6000
 # To see where a run is going, it is followed for this many updates, or values read.
 AHEAD_UPDATES = 3000
 AHEAD_VALUES = 2_000_000
+# A sweep keeps about this many numbers of that: every step of a hundred lines.
+_AHEAD_KEPT = 600_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,19 +149,20 @@ def sweep(
 ) -> list[Run]:
     """The same plan at many learning rates, in one pass.
 
-    Each run keeps at most `samples` epochs, which `Run.epoch` lists, and in `Run.path` the few
-    more steps that its status needs. A tolerance is tested at those epochs only.
+    Each run keeps at most `samples` epochs, which `Run.epoch` lists, and in `Run.path` the
+    further steps that its status needs. A tolerance is tested at those epochs only.
     """
     plans, batches = [replace(plan, alpha=float(a)) for a in alphas], _batches(problem, plan)
     keep = ends = thin(plan.epochs, samples) * batches
     if not has_formula(problem, plan):
-        late = np.linspace(0.45, 1, 60) * plan.epochs
-        keep = np.union1d(ends, np.append(late * batches, late // 1 * batches).astype(np.int64))
+        late = np.linspace(0.45, 1, 100) * plan.epochs
+        steps = thin(ends[-1], samples), late * batches, late // 1 * batches
+        keep = np.union1d(ends, np.concatenate(steps).astype(np.int64))
     paths = record(problem, plan, np.asarray(alphas, dtype=float), keep, progress)
 
     @cache
     def all_ahead() -> list[Run]:
-        fitting = max(samples, 300_000 // paths[0].size)
+        fitting = max(samples, _AHEAD_KEPT // paths[0].size)
         return sweep(problem, _to_horizon(problem, plan), alphas, fitting, progress)
 
     def ahead(i: int) -> Run:

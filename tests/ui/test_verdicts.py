@@ -82,8 +82,9 @@ def test_a_drag_shows_the_status_of_its_release(link):
     plans = [replace(case.plan, alpha=alpha) for alpha in rungs(case)[::4]]
     released = [follow(case.problem, plan).status for plan in plans]
     assert len(set(released)) >= 2 and Status.DESCENDING in released
-    # A rung keeps fewer steps, which can tip a run that is on the border of two statuses.
-    assert sum(a != b for a, b in zip(shown, released, strict=True)) <= 1
+    # A rung that is too long to look ahead keeps fewer steps, which can tip a borderline run.
+    allowed = 0 if case.run().ahead else 1
+    assert sum(a != b for a, b in zip(shown, released, strict=True)) <= allowed
 
 
 @pytest.mark.parametrize("link", ["", "m0=5&b0=-9", "scaling=center", "dataset=penguins"])
