@@ -110,6 +110,8 @@ def by_watching(
         now = min(epochs, last / 2)
         expected = max(0.9, (1 - STILL) ** ((1.8 * last - 2 * now) / max(epochs, 1)))
         stuck = drift(0.8 * last, last) > expected * drift(0.9 * now, 1.1 * now)
+        # Unshuffled batches end in a cycle, whose mean depends on which of its steps were kept.
+        stuck |= last >= 10 and bool(np.ptp(ends(now, last)) < 1e-6 * gap)
         if only_noise(last) or (stuck and rose) or (last > 2 * epochs and later > 2 * gap):
             return Status.HOVERING
         if stuck and last:

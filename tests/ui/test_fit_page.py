@@ -57,7 +57,11 @@ def test_scaling_that_the_app_switched_on_is_shown_and_so_is_the_sample(app):
         ("optimizer=adam&alpha=0.1&epochs=100", "descending", "converges at epoch 502"),
         ("optimizer=momentum&alpha=0.05", "zigzag", "This run zig-zags"),
         ("optimizer=adam&alpha=0.1&tolerance=1", "descending", "Stopped at epoch"),
-        ("dataset=penguins&scaling=center&batch=128&alpha=0.0021&epochs=300", "descending", "Ends"),
+        (
+            "dataset=penguins&scaling=center&batch=128&alpha=0.0021&epochs=300",
+            "hovering",
+            "each batch",
+        ),
     ],
 )
 def test_the_verdict_names_the_trouble_and_one_click_fixes_it(app, link, status, words):

@@ -100,6 +100,12 @@ def test_no_alpha_arrives_before_the_one_marked_fastest(app, link):
     assert f"fastest {slider['best']:g}" in sweep["legend"]
 
 
+def test_the_results_of_a_settled_run_put_the_rest_down_to_noise(app):
+    page = app("dataset=diabetes&batch=64&features=age&features=body+mass+index", "many_features")
+    assert page.scene["status"] == "settled"
+    assert "noise of its steps" in page.text
+
+
 def test_an_overflow_is_not_blamed_on_one_mistake(app):
     page = app("epochs=1000&my_m=nan&my_b=nan", "check_my_result")
     assert "cannot single out a mistake" in page.text
