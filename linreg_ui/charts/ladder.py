@@ -1,15 +1,18 @@
 """The α slider, and the ladder of runs that lets the picture follow it within a frame."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from linreg_core import Status
-from linreg_core.advice import alpha_range, round_down
+from linreg_core.advice import alpha_range, fastest_alpha, round_down
 from linreg_core.checks import Array
 from linreg_core.descent import Progress
 from linreg_core.training import sweep
 from linreg_ui.charts.markup import headline
 from linreg_ui.charts.tracks import Channels, Frames, frames, light
 from linreg_ui.experiment.experiment import Experiment
+from linreg_ui.memo import memo
 from linreg_ui.player.scene import Ladder, Slider
 
 RUNGS = 96
@@ -20,18 +23,29 @@ _MOST_VALUES = 3_000_000
 _BUDGET = 120_000
 
 
+def fastest(experiment: Experiment) -> float:
+    """The α that arrives first from this start. It needs a forecast."""
+    problem, plan = experiment.problem, replace(experiment.plan, alpha=1.0, epochs=0)
+    return memo(problem, "fastest", plan, lambda: fastest_alpha(problem, plan), 8)
+
+
 def rungs(experiment: Experiment) -> Array:
     """Evenly spaced on a log scale, short enough to read, and with the fastest α among them."""
-    spaced = np.geomspace(*alpha_range(experiment.problem, experiment.plan), RUNGS)
-    if forecast := experiment.forecast:
-        best = forecast.best_alpha
-        spaced[np.argmin(np.abs(np.log(spaced / best)))] = best * (1 - 1e-6)
-    return np.array([round_down(alpha, digits=3) for alpha in spaced])
+    problem, plan = experiment.problem, replace(experiment.plan, alpha=1.0, epochs=0)
+
+    def make() -> Array:
+        spaced = np.geomspace(*alpha_range(problem, plan), RUNGS)
+        if experiment.forecast:
+            best = fastest(experiment)
+            spaced[np.argmin(np.abs(np.log(spaced / best)))] = best
+        return np.array([round_down(alpha, digits=3) for alpha in spaced])
+
+    return memo(problem, "rungs", plan, make, 8)
 
 
 def slider(experiment: Experiment, ladder_id: str) -> Slider:
     forecast = experiment.forecast
-    best, limit = (forecast.best_alpha, forecast.alpha_limit) if forecast else (None, None)
+    best, limit = (fastest(experiment), forecast.alpha_limit) if forecast else (None, None)
     return Slider(rungs(experiment), best, limit, ladder_id)
 
 
