@@ -202,6 +202,9 @@ class Walk:
                 len(self.pins) * self.racing
             )
         elif self.alpha is None:
+            # Streamlit fills a new field a moment after it appears.
+            expect(field(screen, ALPHA)).not_to_have_value("")
+            screen.shows(ready="true")
             assert float(field(screen, ALPHA).input_value()) == screen.read("alpha") >= 1e-3
         else:
             expect(field(screen, ALPHA)).to_have_value(str(self.alpha))

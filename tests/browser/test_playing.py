@@ -259,7 +259,8 @@ def test_the_grid_takes_one_value_after_another(visit):
     for row, value in enumerate([9, 8.5]):
         first, *rest = str(value).replace(".", ",")
         screen.press(first).page.wait_for_timeout(500)
-        screen.page.keyboard.type("".join(rest))
+        # At a person's pace: Streamlit's grid drops a value whose keys all come in one frame.
+        screen.page.keyboard.type("".join(rest), delay=250)
         y[row] = value
         screen.press("Enter").until("m", f"Math.abs(v - {np.polyfit(X, y, 1)[0]}) < 1e-3")
 
