@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from linreg_core.checks import Array
-from linreg_core.descent import record, thin
+from linreg_core.descent import record, thin, update_seconds
 from linreg_core.plan import Plan
 from linreg_core.problem import Problem
 from linreg_core.quadratic.forecasting import Forecast
@@ -17,8 +17,8 @@ MAX_EPOCHS = 100_000
 # Past this condition number, a descent spends nearly all its time creeping along the valley.
 _RAVINE = 30
 _TRIAL_UPDATES = 3000
-_QUICK_UPDATES = 50_000
-_QUICK_CELLS = 10_000_000
+# The trial of many rates may take about this long, and so may the longest run that checks it.
+_TRIAL_SECONDS = 0.3
 # A suggested run ends within this share of the spread of y.
 _AIM = 0.02
 
@@ -42,11 +42,9 @@ def suggest(problem: Problem, plan: Plan | None = None) -> Plan:
         return replace(plan, alpha=alpha, epochs=epochs)
 
     # Nothing forecasts the other kinds of descent, so they get a short trial.
-    most = _QUICK_UPDATES // batches
-    if batches > 1 or not problem.is_quadratic:
-        most = max(1, min(most, _QUICK_CELLS // problem.x.size))
+    most = int(_TRIAL_SECONDS / update_seconds(problem, plan) / batches)
     epochs = min(max(epochs, 300), _TRIAL_UPDATES) if batches == 1 else 100
-    trial = replace(plan, epochs=int(round_down(min(epochs, most))), tolerance=None)
+    trial = replace(plan, epochs=int(round_down(min(epochs, most or 1))), tolerance=None)
     trial = replace(trial, alpha=tune_alpha(problem, trial))
     best = _lengthened(problem, trial, min(2 * most, 32 * trial.epochs))
     return replace(plan, alpha=best.alpha, epochs=best.epochs)
@@ -135,7 +133,8 @@ def tune_alpha(problem: Problem, plan: Plan) -> float:
         [round_down(a) for a in np.geomspace(*alpha_range(problem, plan), 48)]
     )
     planned = plan.epochs * plan.batches(len(problem.y))
-    updates = min(planned, _TRIAL_UPDATES)
+    affordable = 1 + int(_TRIAL_SECONDS / update_seconds(problem, plan, len(alphas)))
+    updates = min(planned, _TRIAL_UPDATES, affordable)
     keep = updates - thin(updates // 4, 64)[::-1]
     tail = record(problem, replace(plan, tolerance=None), alphas, keep)
     if len(tail) < len(keep):

@@ -1,6 +1,9 @@
 """The one training loop, and what it is fed: a gradient and an α for each update."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import partial
 from itertools import chain, islice, repeat
 from typing import Any
@@ -9,13 +12,46 @@ import numpy as np
 
 from linreg_core import checks
 from linreg_core.checks import Array, Indices
-from linreg_core.objective import Function
+from linreg_core.objective import Function, RowByRow
 from linreg_core.optimizers import Optimizer
 from linreg_core.plan import Plan
 from linreg_core.problem import Problem
 from linreg_core.quadratic import affine, batches
+from linreg_core.quadratic.bowl import linear
 
 Progress = Callable[[float], None]
+_watchers: ContextVar[tuple[Progress, ...]] = ContextVar("watchers", default=())
+_share = ContextVar("share", default=0.0)
+# To bound the memory, rows are read about this many numbers at a time.
+_BLOCK = 65_536
+
+
+@contextmanager
+def watching(progress: Progress | None) -> Iterator[None]:
+    """In this block, `progress` hears the share done of each run in turn. It may raise to stop."""
+    before = _watchers.get()
+    _watchers.set((*before, progress) if progress else before)
+    _share.set(0.0)
+    try:
+        yield
+    finally:
+        _watchers.set(before)
+
+
+def report(share: float | None = None) -> None:
+    """Give all who watch a chance to stop the work. With no share, they hear the last one again."""
+    if share is not None:
+        _share.set(share)
+    for progress in _watchers.get():
+        progress(_share.get())
+
+
+def update_seconds(problem: Problem, plan: Plan, runs: int = 1) -> float:
+    """Roughly what one turn of the loop takes. No clock is read, so results never depend on one."""
+    rows, width = len(problem.y), len(problem.summary.x_mean) + 1
+    # A full batch on a bowl reads the Hessian in place of the rows.
+    read = width if plan.batches(rows) == 1 and problem.is_quadratic else rows / plan.batches(rows)
+    return 1e-9 * (12_000 + 20 * runs * width + read * (30 + 3 * width + runs * (2 + width / 10)))
 
 
 def descend(
@@ -30,18 +66,15 @@ def descend(
 
 
 def _stretches(problem: Problem, plan: Plan, alpha: Array) -> Iterator[Any]:
-    """Run the loop, and yield its path as lists of some hundred θ."""
+    """Run the loop, and yield its path as lists of θ that take a moment each."""
     theta = np.tile(problem.start(plan.m0, plan.b0), (*alpha.shape, 1))
-    gradients = _row_gradients(problem, plan)
-    if (per_epoch := plan.batches(len(problem.y))) == 1:
-        gradients = repeat(problem.objective.gradient_for(theta.shape))
-    elif batches.pays_off(problem, plan, runs=alpha.size):
-        gradients = batches.gradients(problem, plan)
+    gradients = _gradients(problem, plan, theta.shape)
     # NumPy is quickest with arrays of one shape, so each parameter gets its own copy of α.
-    alphas = _alphas(plan, np.repeat(alpha[..., None], theta.shape[-1], axis=-1), per_epoch)
+    each = np.repeat(alpha[..., None], theta.shape[-1], axis=-1)
+    alphas = _alphas(plan, each, plan.batches(len(problem.y)))
     path = descend(theta, plan.optimizer, gradients, alphas)
-    rows_read = plan.batch_size or (1 if problem.is_quadratic else len(problem.y))
-    while stretch := list(islice(path, min(512, 2_000_000 // rows_read or 1))):
+    updates = min(512, 1 + int(0.02 / update_seconds(problem, plan, alpha.size)))
+    while stretch := list(islice(path, updates)):
         yield stretch
 
 
@@ -50,22 +83,49 @@ def _alphas(plan: Plan, alpha: Array, per_epoch: int) -> Iterable[Array]:
     total, shape = plan.epochs * per_epoch, (-1,) + (1,) * alpha.ndim
     if not plan.decay:
         return repeat(alpha, total)
-    blocks = (np.arange(at, min(at + 256, total)).reshape(shape) for at in range(0, total, 256))
+    blocks = (np.arange(at, min(at + 64, total)).reshape(shape) for at in range(0, total, 64))
     return chain.from_iterable(plan.rate(alpha, block // per_epoch) for block in blocks)
 
 
-def _row_gradients(problem: Problem, plan: Plan) -> Iterator[Function]:
-    """The gradient of each mini-batch in turn."""
+def _gradients(problem: Problem, plan: Plan, shape: tuple[int, ...]) -> Iterable[Function]:
+    """The gradient for each update in turn, for θ of this shape."""
+    objective, runs = problem.objective, math.prod(shape[:-1])
+    block = 1 + _BLOCK // (runs + shape[-1])
+    if plan.batches(len(problem.y)) > 1:
+        reduced = batches.pays_off(problem, plan, runs)
+        return (
+            batches.gradients(problem, plan) if reduced else _batch_by_batch(problem, plan, block)
+        )
+    if isinstance(objective, RowByRow):
+        return repeat(partial(_in_blocks, objective, block, objective.design, objective.y))
+    return repeat(linear(objective.hessian, objective.gradient(np.zeros(shape))))
+
+
+def _batch_by_batch(problem: Problem, plan: Plan, block: int) -> Iterator[Function]:
+    """Rows are fetched a block at a time, or a batch at a time where that is larger."""
     data, size = problem.row_by_row(problem, problem.penalty), plan.batch_size or len(problem.y)
+    gradient = data.batch_gradient if size <= block else partial(_in_blocks, data, block)
+    fetched = size * (block // size or 1)
     for order in plan.row_orders(len(data.y)):
-        design, y = data.design.take(order, axis=0), data.y.take(order)
-        for at in range(0, len(y), size):
-            yield partial(data.batch_gradient, design[at : at + size], y[at : at + size])
+        for first in range(0, len(order), fetched):
+            picks = order[first : first + fetched]
+            design, y = data.design.take(picks, axis=0), data.y.take(picks)
+            for at in range(0, len(y), size):
+                yield partial(gradient, design[at : at + size], y[at : at + size])
 
 
-def record(
-    problem: Problem, plan: Plan, alpha: Array, keep: Indices, progress: Progress | None = None
-) -> Array:
+def _in_blocks(data: RowByRow, block: int, design: Array, y: Array, theta: Array) -> Array:
+    """The gradient of many rows is the mean of their blocks' gradients, weighted by size."""
+    total = np.zeros_like(theta)
+    for at in range(0, len(y), block):
+        if at:
+            report()
+        rows = slice(at, at + block)
+        total += len(y[rows]) / len(y) * data.batch_gradient(design[rows], y[rows], theta)
+    return total
+
+
+def record(problem: Problem, plan: Plan, alpha: Array, keep: Indices) -> Array:
     """θ after each number of updates in `keep` (ascending), for α of shape () or (runs,).
 
     The result is (len(keep), …, features + 1). It may be shorter where every run has overflowed
@@ -73,6 +133,7 @@ def record(
     """
     fast, per_epoch = affine.pays_off(problem, plan, alpha), plan.batches(len(problem.y))
     kept, done = np.empty((len(keep), *alpha.shape, problem.x.shape[1] + 1)), 0
+    report(0.0)
     with np.errstate(all="ignore"):
         if fast and per_epoch == 1:
             return affine.full_batches(problem, plan, alpha, keep)
@@ -83,8 +144,7 @@ def record(
                 picks = keep[low:high] - done
                 kept[low:high] = thetas[picks] if fast else [thetas[i] for i in picks.tolist()]
             done += len(thetas)
-            if progress:
-                progress(min(1.0, done / (keep[-1] + 1)))
+            report(min(1.0, done / (keep[-1] + 1)))
             if high == len(keep) or not np.isfinite(thetas[-1]).any():
                 break
             if plan.tolerance:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
@@ -36,10 +36,6 @@ class Objective(ABC):
 
     @abstractmethod
     def gradient(self, theta: Array) -> Array: ...
-
-    def gradient_for(self, shape: tuple[int, ...]) -> Function:
-        """The gradient as the training loop calls it, always with θ of this shape."""
-        return self.gradient
 
     def cut(self, axes: Array, rest: Array) -> "Objective":
         """The objective of p, where θ = rest + p·axes."""
@@ -75,12 +71,12 @@ class RowByRow(Objective):
         return np.asarray(loss)
 
     def gradient(self, theta: Array) -> Array:
+        if theta.ndim > 1 and theta.size * len(self.y) > _BLOCK * theta.shape[-1]:
+            return _in_halves(self.gradient, theta)
         return self.batch_gradient(self.design, self.y, theta)
 
     def batch_gradient(self, design: Array, y: Array, theta: Array) -> Array:
         """∇L = Jᵀ·slope / n, by the chain rule: how ŷ follows θ, times how the loss follows ŷ."""
-        if theta.ndim > 1 and theta.size * len(y) > _BLOCK * theta.shape[-1]:
-            return _in_halves(partial(self.batch_gradient, design, y), theta)
         slope = self.row_loss.slope(self.model.predict(theta, design), y)
         gradient: Array = slope.dot(self.model.jacobian(theta, design)) / float(len(y))
         if self.penalty:

@@ -80,7 +80,9 @@ class Problem:
 
     def design(self, x: Array) -> Array:
         """X: the scaled x (n, features), with a column of ones."""
-        return np.column_stack([self.scaler.transform(x), np.ones(len(x))])
+        design = np.ones((len(x), x.shape[1] + 1))
+        self.scaler.transform(x, out=design[:, :-1])
+        return design
 
     def predict(self, theta: Array, x: Array) -> Array:
         return self.model.predict(theta, self.design(x))

@@ -21,9 +21,9 @@ class Scaler:
     shift: Array
     scale: Array
 
-    def transform(self, x: Array) -> Array:
+    def transform(self, x: Array, out: Array | None = None) -> Array:
         """z, for x with shape (n, features)."""
-        return (x - self.shift) / self.scale
+        return np.divide(np.subtract(x, self.shift, out=out), self.scale, out=out)
 
     def to_theta(self, m: Array, b: float | Array) -> Array:
         """θ for m (…, features) and b (…) in the data's own units."""

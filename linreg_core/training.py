@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linreg_core.checks import Array, Indices
-from linreg_core.descent import Progress, at_rest, record, thin
+from linreg_core.descent import Progress, at_rest, record, report, thin, watching
 from linreg_core.losses import Loss
 from linreg_core.models import predict
 from linreg_core.optimizers import Optimizer, as_optimizer
@@ -77,6 +77,7 @@ class Run:
         if has_formula(problem, plan):
             middle = np.searchsorted(self.epoch, epochs // 2, side="right") - 1
             return by_formula(problem, plan, epochs, self.distance[middle:])
+        report()
         seen = self.ahead or self
         if seen.overflowed:
             return Status.DIVERGED
@@ -140,7 +141,8 @@ def follow(problem: Problem, plan: Plan, progress: Progress | None = None) -> Ru
     if batches > 1:
         inner = thin(keep[-1], INNER_STEPS)
         keep = np.sort(np.append(keep, inner[inner % batches > 0]))
-    path = record(problem, plan, np.array(plan.alpha, dtype=float), keep, progress)
+    with watching(progress):
+        path = record(problem, plan, np.array(plan.alpha, dtype=float), keep)
     return _run(problem, plan, keep, keep % batches == 0, path)
 
 
@@ -158,7 +160,8 @@ def sweep(
         late = np.linspace(0.45, 1, 100) * plan.epochs
         steps = thin(ends[-1], samples), late * batches, late // 1 * batches
         keep = np.union1d(ends, np.concatenate(steps).astype(np.int64))
-    paths = record(problem, plan, np.asarray(alphas, dtype=float), keep, progress)
+    with watching(progress):
+        paths = record(problem, plan, np.asarray(alphas, dtype=float), keep)
 
     @cache
     def all_ahead() -> list[Run]:
@@ -206,6 +209,7 @@ def _run(
     look_ahead: Callable[[], Run] | None = None,
 ) -> Run:
     """Cut a recorded path where it overflows or comes to rest. `whole` marks the run's entries."""
+    report()
     batches, whole = plan.batches(len(problem.y)), whole[: len(path)]
     with np.errstate(all="ignore"):
         distance = problem.objective.distance(path)

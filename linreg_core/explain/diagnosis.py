@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from linreg_core import checks
 from linreg_core.checks import Array, Indices
-from linreg_core.descent import Progress
+from linreg_core.descent import Progress, report, watching
 from linreg_core.explain import texts, wrong_n
 from linreg_core.explain.mistakes import NAMES, NO_BUG, Variant, variants
 from linreg_core.explain.replays import Replayer
@@ -81,8 +81,7 @@ def diagnose(
 ) -> Diagnosis:
     """At most one match for each name, and what they add up to. The plan must be plain."""
     replayer, result = Replayer(problem, plan, units), Reported.of(m, b, problem.x.shape[1])
-    report = progress or (lambda share: None)
-    with np.errstate(all="ignore"):
+    with watching(progress), np.errstate(all="ignore"):
         size = _usual_size(replayer)
         fits: dict[Variant, Agreement] = {}
         unfinished = False
@@ -121,10 +120,10 @@ def diagnose(
         start, end = problem.bowl.distance(
             np.array([replayer.to_theta(line) for line in (replayer.first_line, result.values)])
         )
+        report(1.0)
     ran_away = not end <= _HUGE * max(start, _y_size(problem))
     titles = {match.name: match.title for match in matches}
     summary = texts.summary(problem, plan.alpha, titles, ran_away, unfinished, result.overflowed)
-    report(1.0)
     return Diagnosis(matches, summary)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from linreg_core import checks
 from linreg_core.checks import Array, Indices
-from linreg_core.descent import descend, thin
+from linreg_core.descent import descend, report, thin
 from linreg_core.explain.mistakes import CONVENTIONS, Variant
 from linreg_core.objective import Function
 from linreg_core.plan import Plan
@@ -65,6 +65,7 @@ class Replayer:
 
     def end(self, variant: Variant) -> Array:
         """θ after the last epoch: the power of one epoch's map."""
+        report()
         u = np.append(self.to_theta(self.first_line, variant.scaler), 1.0)
         whole_run = np.linalg.matrix_power(np.eye(len(u)) - variant.step, variant.epochs)
         return np.asarray(u @ whole_run)[:-1]
@@ -88,7 +89,8 @@ class Replayer:
         start = np.tile(self.to_theta(self.first_line), (len(rates), 1))
         alphas = repeat(np.array(rates)[:, None], epochs)
         path, thetas = descend(start, self.plan.optimizer, repeat(gradient), alphas), []
-        while stretch := list(islice(path, 32)):
+        while stretch := list(islice(path, min(32, 1 + 10_000_000 // reads))):
+            report()
             thetas.append(np.array(stretch))
             if not np.isfinite(stretch[-1]).any():
                 break
@@ -104,7 +106,10 @@ def _squared_gradient(problem: Problem) -> tuple[Function, int]:
 
     # Measured from the best line, r = X·(θ − θ*) + r*, and the sums do not cancel near it.
     parts = np.column_stack([design, design @ best - y])
-    moments = np.hstack([parts.T @ (design * part[:, None]) for part in parts.T]) / rows
+    moments = np.zeros((width + 1, (width + 1) * width))
+    for block in np.array_split(parts, 1 + parts.size // 100_000):
+        report()
+        moments += np.hstack([block.T @ (block[:, :-1] * part[:, None]) for part in block.T]) / rows
 
     def gradient(theta: Array) -> Array:
         u = np.ones((len(theta), 1, width + 1))

@@ -57,8 +57,9 @@ def pays_off(problem: Problem, plan: Plan, alpha: Array) -> bool:
     if not (quicker and problem.is_quadratic and plan.optimizer == GradientDescent()):
         return False
     # A parameter with no gradient stays put at any α, but a map can overflow, and 0·∞ is NaN.
-    slopes = problem.bowl.gradient_for((width - 1,))(problem.start(plan.m0, plan.b0))
-    return bool(slopes.all() or (slopes.any() and (alpha * problem.bowl.modes[0][0] < 2).all()))
+    start, bowl = problem.start(plan.m0, plan.b0), problem.bowl
+    slopes = start @ bowl.hessian + bowl.gradient(0 * start)
+    return bool(slopes.all() or (slopes.any() and (alpha * bowl.modes[0][0] < 2).all()))
 
 
 def full_batches(problem: Problem, plan: Plan, alpha: Array, epochs: Indices) -> Array:

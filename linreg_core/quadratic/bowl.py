@@ -58,9 +58,6 @@ class Bowl(Objective):
         """H = 2·factor·AᵀA, the same everywhere."""
         return 2 * self.factor * self.a.T @ self.a
 
-    def gradient_for(self, shape: tuple[int, ...]) -> Function:
-        return linear(self.hessian, self.gradient(np.zeros(shape)))
-
     def cut(self, axes: Array, rest: Array) -> "Bowl":
         a, t = self.a @ axes.T, self.t - self.a @ rest
         return replace(self, a=a, t=t, optimum=axes @ self.optimum)

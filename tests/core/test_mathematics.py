@@ -54,7 +54,7 @@ def test_the_bowl_equals_the_per_row_formulas(cloud, loss, factor, scaling, l2):
     assert_allclose(bowl.loss(THETAS), losses, rtol=1e-12)
     assert_allclose(bowl.distance(THETAS), gaps, rtol=1e-12)
     assert_allclose(bowl.gradient(THETAS), gradients, rtol=1e-10)
-    assert_allclose(bowl.gradient_for(THETAS.shape)(THETAS), gradients, rtol=1e-10)
+    assert_allclose(THETAS @ bowl.hessian + bowl.gradient(0 * THETAS), gradients, rtol=1e-10)
     hessian = 2 * factor * design.T @ design / len(y) + 2 * l2 * np.diag([1, 1, 1, 0])
     assert_allclose(bowl.hessian, hessian, atol=1e-12)
     assert_allclose(bowl.modes[0], np.linalg.eigvalsh(hessian)[::-1], rtol=1e-10)
