@@ -12,7 +12,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.harness import ROOT, find_chromium, launch
 
-NAMES = ("training", "verdicts", "reading", "player", "pages", "load", "endurance")
+NAMES = ("training", "verdicts", "reading", "player", "pages", "load", "memory", "endurance")
 
 
 def chromium() -> str:

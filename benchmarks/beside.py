@@ -17,7 +17,9 @@ from typing import TypeVar
 from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks import pages
-from benchmarks.harness import ROOT, launch, serve
+from benchmarks.harness import ROOT, Server, launch, serve
+from benchmarks.load import browser_visit
+from benchmarks.meters import processor_seconds
 from benchmarks.tab import ALPHA, Tab, open_tab
 from benchmarks.tables import print_head, print_row, random_csv
 from benchmarks.visitor import arrive
@@ -63,6 +65,12 @@ def first_picture(browser: Browser, moment: str, app: str, _: int) -> float:
         return tab.first(moment)
 
 
+def visit_cost(browser: Browser, server: Server, _: int) -> float:
+    before = processor_seconds(server)
+    browser_visit(browser, server.url)
+    return 1000 * (processor_seconds(server) - before)
+
+
 def upload(browser: Browser, app: str, turn: int) -> float:
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -101,7 +109,8 @@ def main() -> None:
         parser.error(f"There is no app.py in {other}.")
     columns = "this, ms", "other, ms", "this / other", "turns in which this was slower"
     with ExitStack() as stack:
-        apps = [stack.enter_context(serve(tree / "app.py", cwd=tree)).url for tree in (ROOT, other)]
+        servers = [stack.enter_context(serve(tree / "app.py", cwd=tree)) for tree in (ROOT, other)]
+        apps = [server.url for server in servers]
         print_head("Typed α to the end of the script, without a browser", "link", *columns)
         for link in RERUN_LINKS:
             for app in apps:
@@ -111,6 +120,9 @@ def main() -> None:
         print_head("Input to picture", "case", *columns)
         for case, moment in {"first frame": "frame", "all panels": "ready"}.items():
             compare(case, apps, partial(first_picture, browser, moment), VISITS)
+        compare(
+            "the server's processor, for a visit", servers, partial(visit_cost, browser), VISITS
+        )
         interactions(browser, apps)
         compare("upload 20,000 rows × 20 features", apps, partial(upload, browser), VISITS)
 

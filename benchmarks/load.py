@@ -1,25 +1,24 @@
 """A lecture hall on loopback. Run with `python -m benchmarks.load`.
 
-Each table has a server of its own. The visitors share this computer's cores with it.
+Each row has a server of its own. The visitors share this computer's cores with it.
 """
 
 import asyncio
 import random
-import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import cycle, islice
+from itertools import count, cycle, islice
 
 import numpy as np
-import psutil
+from playwright.sync_api import Browser, sync_playwright
 from websockets.exceptions import WebSocketException
 
-from benchmarks.harness import Server, serve
-from benchmarks.tables import print_head, print_row, random_csv
-from benchmarks.visitor import Fault, arrive
+from benchmarks.harness import Server, launch, serve
+from benchmarks.meters import memory_samples
+from benchmarks.tables import print_head, print_row
+from benchmarks.visitor import Fault, arrive, fetch
 from linreg_ui.experiment.experiment import MAX_UPDATES
 
 LINKS = (
@@ -38,7 +37,9 @@ SETTINGS = ("Learning rate α", "Epochs", "Initial b")
 LARGEST_RUN = (
     f"?dataset=generator&size=1000&batch=1&epochs={MAX_UPDATES // 1000}&optimizer=adam&alpha=0.001"
 )
-LATENCY = ("changes", "within 1 s", "median, ms", "p95, ms", "worst, ms", "errors")
+HEAVY_SWEEP = "compare?dataset=generator&size=1000000&view=sweep&batch=999999&alpha=0.01&epochs=5"
+VISITORS, ARRIVING, STAYING = 200, 60, 30
+LATENCY = ("changes", "within 0.5 s", "median, ms", "p95, ms", "worst, ms", "errors")
 
 
 @dataclass
@@ -51,33 +52,12 @@ class Tally:
         if not self.changes:
             raise Fault(f"No change was answered: {dict(self.errors)}")
         ms, errors = 1000 * np.array(self.changes), self.errors.total()
-        share = np.sum(ms <= 1000) / (len(ms) + errors)
+        share = np.sum(ms <= 500) / (len(ms) + errors)
         return [len(ms), f"{share:.1%}", *np.percentile(ms, [50, 95, 100]), errors]
 
     def print_errors(self) -> None:
         for error, times in self.errors.items():
             print(f"\n{times} × {error}")
-
-
-def megabytes(server: Server) -> float:
-    return float(psutil.Process(server.pid).memory_info().rss / 1e6)
-
-
-@contextmanager
-def memory_samples(server: Server) -> Iterator[list[float]]:
-    samples, done = [megabytes(server)], threading.Event()
-
-    def sample() -> None:
-        while not done.wait(0.01):
-            samples.append(megabytes(server))
-
-    sampler = threading.Thread(target=sample)
-    sampler.start()
-    try:
-        yield samples
-    finally:
-        done.set()
-        sampler.join()
 
 
 def new_value(label: str, first: float, turn: int, dice: random.Random) -> float:
@@ -88,36 +68,27 @@ def new_value(label: str, first: float, turn: int, dice: random.Random) -> float
 
 
 async def attend(
-    url: str, link: str, seed: int, pause: float, stays: Callable[[], bool], tally: Tally
+    url: str, link: str, files: Sequence[str], seed: int, pause: float, tally: Tally
 ) -> None:
-    dice = random.Random(seed)
-    await asyncio.sleep(dice.uniform(0, pause))
+    """Arrive within the first minute, and change a setting after each pause until the end."""
+    dice, end = random.Random(seed), time.monotonic() + ARRIVING + STAYING
+    await asyncio.sleep(dice.uniform(0, ARRIVING))
     try:
+        start = time.monotonic()
+        await asyncio.to_thread(fetch, files)
         async with arrive(url) as visitor:
-            due, turn = time.monotonic(), 0
-            tally.opens.append(await visitor.open(link))
+            await visitor.open(link)
+            tally.opens.append(time.monotonic() - start)
             firsts = {name: visitor.number(name) for name in SETTINGS if name in visitor.fields}
-            while True:
-                due, turn = due + pause, turn + 1
-                await asyncio.sleep(due - time.monotonic())
-                if not stays():
+            for turn in count(1):
+                await asyncio.sleep(dice.uniform(0.5, 1.5) * pause)
+                if time.monotonic() > end:
                     return
                 label = dice.choice(list(firsts))
-                value = new_value(label, firsts[label], turn, dice)
-                tally.changes.append(await visitor.type(label, value))
+                await visitor.type(label, new_value(label, firsts[label], turn, dice))
+                tally.changes.append(visitor.answered)
     except (Fault, OSError, WebSocketException) as error:
         tally.errors[repr(error)] += 1
-
-
-async def crowd(url: str, size: int, pause: float, stays: Callable[[], bool]) -> Tally:
-    tally, links = Tally(), enumerate(islice(cycle(LINKS), size))
-    await asyncio.gather(*(attend(url, link, n, pause, stays, tally) for n, link in links))
-    return tally
-
-
-def lasting(seconds: float) -> Callable[[], bool]:
-    end = time.monotonic() + seconds
-    return lambda: time.monotonic() < end
 
 
 async def open_once(url: str, link: str) -> float:
@@ -130,64 +101,55 @@ async def warm(server: Server) -> None:
         await open_once(server.url, link)
 
 
-async def upload_once(url: str, content: bytes) -> float:
-    async with arrive(url) as visitor:
-        await visitor.open("?dataset=upload")
-        return await visitor.upload("table.csv", content)
+def browser_visit(browser: Browser, url: str) -> list[str]:
+    """A first visit with a real browser. Returns the files that it asked for."""
+    with browser.new_context() as context:
+        page, files = context.new_page(), []
+        page.on("request", lambda request: files.append(request.url))
+        page.goto(f"{url}/?dataset=six-points")
+        page.wait_for_selector("[data-ladder=true]")
+        page.wait_for_timeout(1000)
+    return [file for file in files if file.startswith(url)]
 
 
-async def lecture_hall(server: Server, visitors: int = 100, seconds: float = 45) -> None:
+async def keep_busy(url: str, link: str) -> None:
+    """One visitor who opens a heavy link again and again, each time on new data."""
+    for seed in count():
+        await open_once(url, f"{link}&data_seed={seed}")
+
+
+async def hall(
+    server: Server, files: list[str], links: Sequence[str], pause: float, heavy: str
+) -> list[str | float]:
     await warm(server)
+    tally, busy = Tally(), heavy and asyncio.create_task(keep_busy(server.url, heavy))
     with memory_samples(server) as samples:
-        tally = await crowd(server.url, visitors, 5, lasting(seconds))
-    title = f"{visitors} visitors arrive within 5 s, and change a setting every 5 s"
-    print_head(title, "", *LATENCY, "p95 to open, ms", "peak, MB")
-    print_row("measured", *tally.cells(), 1000 * np.percentile(tally.opens, 95), max(samples))
-    print_row("target", "–", "95%", "–", "1,000", "–", "0", "–", "690")
+        seats = enumerate(islice(cycle(links), VISITORS))
+        await asyncio.gather(
+            *(attend(server.url, link, files, n, pause, tally) for n, link in seats)
+        )
+    if busy and not busy.cancel():
+        busy.result()
     tally.print_errors()
-
-
-async def largest_run(server: Server, others: int = 10) -> None:
-    await warm(server)
-    quiet = await crowd(server.url, others, 1, lasting(8))
-    run = asyncio.create_task(open_once(server.url, LARGEST_RUN))
-    busy = await crowd(server.url, others, 1, lambda: not run.done())
-    title = f"{others} visitors change a setting every second, beside the largest allowed run"
-    print_head(title, "", *LATENCY, "target")
-    print_row("alone", *quiet.cells(), "–")
-    case = f"beside {MAX_UPDATES:,} stochastic Adam updates, which took {await run:.1f} s"
-    print_row(case, *busy.cells(), "95% within 1 s")
-    quiet.print_errors()
-    busy.print_errors()
-
-
-async def comings_and_goings(server: Server, visits: int = 500, every: int = 50) -> None:
-    table = random_csv(40_000, 2)
-    title = f"Visits that upload {len(table) / 1e6:.1f} MB and leave"
-    print_head(title, "visits", "server, MB", "growth, MB (target: levels off)")
-    before = megabytes(server)
-    for visit in range(1, visits + 1):
-        # A row of its own makes each file a different one.
-        await upload_once(server.url, table + f"50,50,{visit}\n".encode())
-        if visit % every == 0:
-            now = megabytes(server)
-            print_row(visit, now, f"{now - before:+.0f}")
-            before = now
-
-
-async def large_upload(server: Server) -> None:
-    table = random_csv(1_000_000, 2)
-    await open_once(server.url, "")
-    with memory_samples(server) as samples:
-        seconds = await upload_once(server.url, table)
-    print_head("One large upload", "file", "seconds", "before, MB", "peak, MB", "target")
-    print_row(f"1,000,000 × 3, {len(table) / 1e6:.0f} MB", seconds, samples[0], max(samples), "600")
+    return [*tally.cells(), 1000 * np.percentile(tally.opens, 95), max(samples)]
 
 
 def main() -> None:
-    for trial in (lecture_hall, largest_run, large_upload, comings_and_goings):
+    halls = {
+        "one link, a change every 10 s": ([""], 10, ""),
+        "the same, beside every α on 1,000,000 rows": ([""], 10, HEAVY_SWEEP),
+        "the same, beside 1,000,000 Adam updates": ([""], 10, LARGEST_RUN),
+        "one link, a change every 5 s": ([""], 5, ""),
+        "ten links, a change every 10 s": (LINKS, 10, ""),
+    }
+    title = f"{VISITORS} visitors arrive within {ARRIVING} s"
+    print_head(title, "", *LATENCY, "p95 to open, ms", "peak, MB")
+    for case, (links, pause, heavy) in halls.items():
         with serve() as server:
-            asyncio.run(trial(server))
+            with sync_playwright() as playwright, launch(playwright) as browser:
+                files = browser_visit(browser, server.url)
+            print_row(case, *asyncio.run(hall(server, files, links, pause, heavy)))
+    print_row("target", "–", "95%", "–", "500", "–", "0", "–", "500")
 
 
 if __name__ == "__main__":

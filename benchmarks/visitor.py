@@ -2,8 +2,10 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, closing
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
 
 import requests
 from streamlit.proto.Alert_pb2 import Alert
@@ -29,6 +31,8 @@ class Fault(Exception):
 class Visitor:
     def __init__(self, url: str, socket: ClientConnection) -> None:
         self.fields: dict[str, NumberInput | TextInput] = {}
+        # Seconds from the last request to the player's scene.
+        self.answered = 0.0
         self._url, self._socket = url, socket
         self._state = ClientState()
         self._widgets: dict[str, WidgetState] = {}
@@ -92,12 +96,14 @@ class Visitor:
         request = BackMsg(rerun_script=self._state)
         request.rerun_script.widget_states.widgets.extend(self._widgets.values())
         request.rerun_script.cached_message_hashes.extend(self._cache)
-        start, elements = time.perf_counter(), []
+        start, elements, self.answered = time.perf_counter(), [], 0.0
         async with asyncio.timeout(PATIENCE):
             await self._socket.send(request.SerializeToString())
             while not _is_last(message := await self._receive()):
                 if message.delta.HasField("new_element"):
                     elements.append(message.delta.new_element)
+                    if elements[-1].bidi_component.bytes and not self.answered:
+                        self.answered = time.perf_counter() - start
         seconds = time.perf_counter() - start
         self._runs += 1
         self._cache = {k: v for k, v in self._cache.items() if self._runs - v[0] <= _CACHE_RUNS}
@@ -132,8 +138,19 @@ class Visitor:
                     self._scene = self._scene or element.bidi_component.bytes
                 case "exception":
                     raise Fault(element.exception.message)
-                case "alert" if element.alert.format == Alert.ERROR:
+                case "alert" if element.alert.format == Alert.ERROR or "MB" in element.alert.body:
                     raise Fault(element.alert.body)
+
+
+def fetch(addresses: Sequence[str]) -> None:
+    """Ask for these files of one server as a browser does, and throw them away."""
+    with closing(HTTPConnection(urlsplit(addresses[0]).netloc, timeout=PATIENCE)) as http:
+        for address in addresses:
+            http.request("GET", urlsplit(address).path, headers={"Accept-Encoding": "gzip"})
+            response = http.getresponse()
+            response.read()
+            if response.status != 200:
+                raise Fault(f"{address} gave {response.status}.")
 
 
 def _is_last(message: ForwardMsg) -> bool:

@@ -1,5 +1,6 @@
 """What surrounds every page: configuration, navigation, the tab, and messages."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import streamlit as st
@@ -8,7 +9,8 @@ from threadpoolctl import threadpool_limits
 from linreg_io import TableError
 from linreg_io.datasets import ROOT
 from linreg_io.lessons import LessonError
-from linreg_ui.controls.layout import Waiting, place, reserve_places
+from linreg_ui.budget import NoRoom
+from linreg_ui.controls.layout import Waiting, place, reserve_places, showing_progress
 from linreg_ui.controls.tab import listen, remember, session, tab, write_address
 from linreg_ui.controls.upload import ask
 from linreg_ui.experiment.refusal import Doubt, Refusal
@@ -32,8 +34,12 @@ def run_app() -> None:
     page = st.navigation(list(pages.values()), position="top")
     st.html(Path(__file__).with_name("app.css"))
     reserve_places()
-    with place("unseen"):
-        listen(page.url_path or "fit", hear)
+    try:
+        with place("unseen"):
+            listen(page.url_path or "fit", hear)
+    except NoRoom as full:
+        st.error(markdown(str(full)))
+        st.stop()
     current = session()
     if current.heading_for not in ("", current.page):
         # With the address unchanged, the move makes one entry in the tab's history.
@@ -42,6 +48,19 @@ def run_app() -> None:
     current.heading_for = ""
 
     st.session_state["in_shell"] = True
+    with showing_progress() as job:
+        _run_page(page)
+        _surround(current)
+        write_address()
+        with place("unseen"):
+            remember()
+        if last_job := tab().last_job:
+            job.give_way()
+            with suppress(NoRoom):
+                last_job()
+
+
+def _run_page(page: st.Page) -> None:
     try:
         page.run()
     except Waiting as waiting:
@@ -49,16 +68,10 @@ def run_app() -> None:
             st.info(str(waiting), icon=":material/arrow_back:")
     except Doubt as doubt:
         ask(doubt.key, doubt.question)
-    except (Refusal, TableError, LessonError) as trouble:
+    except (Refusal, NoRoom, TableError, LessonError) as trouble:
         st.error(markdown(str(trouble)))
         if isinstance(trouble, Refusal) and (fix := trouble.fix):
-            st.button(fix.label, type="primary", on_click=current.choose, args=(fix.changes,))
-    _surround(current)
-    write_address()
-    with place("unseen"):
-        remember()
-    if job := tab().last_job:
-        job()
+            st.button(fix.label, type="primary", on_click=session().choose, args=(fix.changes,))
 
 
 def _surround(current: Session) -> None:

@@ -6,7 +6,6 @@ from linreg_core.advice import MAX_EPOCHS
 from linreg_ui.controls.columns import choose_columns
 from linreg_ui.controls.data_source import choose_dataset
 from linreg_ui.controls.fields import field, field_row
-from linreg_ui.controls.layout import progress_bar
 from linreg_ui.controls.stage import play, share_and_export
 from linreg_ui.controls.tab import session, tab
 from linreg_ui.memo import memo
@@ -30,8 +29,7 @@ with st.sidebar:
 
 with st.container(key="finding", gap="xsmall"):
     answer.result_form(experiment)
-    with progress_bar("Replaying the usual mistakes…") as progress:
-        finding = memo(tab(), "finding", experiment, lambda: examine(experiment, progress))
+    finding = memo(tab(), "finding", experiment, lambda: examine(experiment, lambda _: None))
     answer.show_finding(finding)
 
 play(

@@ -1,12 +1,15 @@
 """Choosing the dataset. If the choice cannot be had, the earlier data stays on screen."""
 
+from weakref import WeakValueDictionary
+
 import streamlit as st
 
 from linreg_io import TableError, link_data
 from linreg_io.datasets import BUILT_IN, Dataset, load
-from linreg_io.datasets.generator import generate
+from linreg_io.datasets.generator import Recipe, generate
 from linreg_io.messages import say
 from linreg_io.prepare.columns import default_xy
+from linreg_ui.budget import NoRoom, room_for
 from linreg_ui.controls.by_hand import drawing_tools
 from linreg_ui.controls.fields import choice_field, field_row
 from linreg_ui.controls.layout import Waiting, place
@@ -23,6 +26,8 @@ _HOW_TO_START = {
     "paste": "**Copy cells in your spreadsheet and paste them in the sidebar**. "
     "You need two columns of numbers, with or without their names.",
 }
+# A hall that follows one link shares one table.
+_generated_tables: WeakValueDictionary[Recipe, Dataset] = WeakValueDictionary()
 
 
 def choose_dataset(default: str = "six-points", introduce: bool = False) -> Dataset:
@@ -34,7 +39,7 @@ def choose_dataset(default: str = "six-points", introduce: bool = False) -> Data
     choice_field("dataset", key, offered)
     try:
         found = _fetch(key)
-    except TableError as error:
+    except (TableError, NoRoom) as error:
         place("top").error(markdown(str(error)))
         found = None
     if not (dataset := found or current.dataset):
@@ -55,7 +60,7 @@ def _fetch(key: str) -> Dataset | None:
         settings = Settings.of(current.chosen)
         with st.expander("Recipe", expanded=True):
             field_row(settings, *RECIPE)
-        return memo(tab(), key, settings.recipe(), lambda: generate(settings.recipe()))
+        return memo(tab(), key, settings.recipe(), lambda: _generated(settings.recipe()))
     if key == "real-estate":
         return _downloaded()
     if key == "points":
@@ -68,6 +73,13 @@ def _fetch(key: str) -> Dataset | None:
     if file and ((file.error and file.error.questions) or not (dataset or current.dataset)):
         raise Waiting
     return dataset
+
+
+def _generated(recipe: Recipe) -> Dataset:
+    if dataset := _generated_tables.get(recipe):
+        return dataset
+    with room_for(64 * recipe.size, "Generate fewer points.", lasting=True):
+        return _generated_tables.setdefault(recipe, generate(recipe))
 
 
 def _downloaded() -> Dataset | None:

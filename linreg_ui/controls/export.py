@@ -14,20 +14,31 @@ from linreg_io.export.script_templates import NUMPY, OCTAVE
 from linreg_io.export.scripts import script
 from linreg_io.export.spreadsheet import to_csv
 from linreg_io.messages import say
+from linreg_ui.budget import MB, NoRoom, claim, room_for
 from linreg_ui.controls.tab import tab
 from linreg_ui.experiment import results
 from linreg_ui.experiment.experiment import Experiment
+from linreg_ui.experiment.split import FEWER
 from linreg_ui.player.component import mount
 from linreg_ui.player.offline import offline_page
 from linreg_ui.text import markdown
 
-
-def download(label: str, make: Callable[[], bytes], file_name: str, mime: str) -> None:
-    st.download_button(label, make, file_name, mime, on_click="ignore", width="stretch")
+_BYTES_PER_CELL = 40
 
 
-def download_table(label: str, make: Callable[[], pd.DataFrame], name: str) -> None:
-    download(label, lambda: to_csv(make()), f"{name}.csv", "text/csv")
+def download(label: str, make: Callable[[], bytes], file_name: str, mime: str, need: int) -> None:
+    """`need` is the memory that `make` takes. It is asked for now too, while a page can explain."""
+    try:
+        claim(need, FEWER)()
+    except NoRoom as refusal:
+        st.caption(f"**{label}:** {markdown(str(refusal))}")
+    else:
+        within = room_for(need, FEWER)(make)
+        st.download_button(label, within, file_name, mime, on_click="ignore", width="stretch")
+
+
+def download_table(label: str, make: Callable[[], pd.DataFrame], name: str, cells: int = 0) -> None:
+    download(label, lambda: to_csv(make()), f"{name}.csv", "text/csv", _BYTES_PER_CELL * cells)
 
 
 @st.dialog("Export", width="medium")
@@ -35,13 +46,14 @@ def export_dialog(experiment: Experiment | None) -> None:
     """Where the page shows several runs there is no `experiment`, and so only pictures."""
     page = partial(offline_page, tab().packets)
     st.markdown("**To show without the app**")
-    download("The player as one HTML file", page, "descent.html", "text/html")
+    download("The player as one HTML file", page, "descent.html", "text/html", 40 * MB)
     st.caption("It plays in any browser, with no network: a safety net for the lecture.")
     if frames := mount("pictures", {"kind": "pictures"}).get("frames"):
         clip = ""
         try:
-            clip = base64.b64encode(gif_from(frames)).decode()
-        except TableError as error:
+            with room_for(100 * MB, "Enlarge one panel, and record that."):
+                clip = base64.b64encode(gif_from(frames)).decode()
+        except (TableError, NoRoom) as error:
             st.error(str(error))
         mount("clip", {"kind": "clip", "clip": clip, "id": uuid4().hex})
     if experiment:
@@ -49,7 +61,8 @@ def export_dialog(experiment: Experiment | None) -> None:
 
 
 def _numbers(experiment: Experiment) -> None:
-    split = experiment.split
+    split, width = experiment.split, experiment.features + 5
+    cells = len(experiment.dataset.frame) * width
 
     def history() -> pd.DataFrame:
         return results.history(experiment, experiment.run())
@@ -59,8 +72,8 @@ def _numbers(experiment: Experiment) -> None:
 
     st.markdown("**The numbers**")
     with st.container(horizontal=True):
-        download_table("History (CSV)", history, "history")
-        download_table("Predictions (CSV)", predictions, "predictions")
+        download_table("History (CSV)", history, "history", experiment.settings.epochs * width)
+        download_table("Predictions (CSV)", predictions, "predictions", cells)
     st.markdown("**A script that repeats this run**")
     with st.container(horizontal=True):
         for language in (NUMPY, OCTAVE):
@@ -71,4 +84,4 @@ def _numbers(experiment: Experiment) -> None:
             except ValueError as refusal:
                 st.caption(f"**{label}:** {markdown(str(refusal))}")
             else:
-                download(label, file.write, file.file_name, file.mime)
+                download(label, file.write, file.file_name, file.mime, _BYTES_PER_CELL * cells)

@@ -7,7 +7,8 @@ from contextlib import contextmanager
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from linreg_core.descent import Progress
+from linreg_core.descent import watching
+from linreg_ui.turns import Job
 
 _QUIET_SECONDS = 0.25
 
@@ -33,17 +34,18 @@ def below() -> DeltaGenerator:
 
 
 @contextmanager
-def progress_bar(text: str) -> Iterator[Progress]:
-    """Shows only if the work lasts. Each update also lets a new setting end the work."""
+def showing_progress() -> Iterator[Job]:
+    """Work that lasts gets a bar, takes turns, and ends when its visitor moves on or leaves."""
     bar, shown_at = None, time.monotonic()
 
     def update(share: float) -> None:
         nonlocal bar, shown_at
-        # Reading the session state is where Streamlit ends a run that has been overtaken.
-        parent = place("progress")
+        job.pause()
         if time.monotonic() - shown_at > _QUIET_SECONDS:
-            bar, shown_at = (parent if bar is None else bar).progress(share, text), time.monotonic()
+            bar, shown_at = (bar or place("progress")).progress(share, "Working…"), time.monotonic()
 
-    yield update
-    if bar is not None:
+    # Reading the session state is where Streamlit ends a run that has been overtaken.
+    with Job(check=lambda: place("progress")) as job, watching(update):
+        yield job
+    if bar:
         bar.empty()

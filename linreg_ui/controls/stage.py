@@ -7,13 +7,14 @@ from dataclasses import replace
 import streamlit as st
 
 from linreg_core.descent import Progress
+from linreg_ui.budget import MB, room_for
 from linreg_ui.charts.ladder import ladder, slider
 from linreg_ui.charts.tracks import Channels
 from linreg_ui.controls.export import export_dialog
-from linreg_ui.controls.layout import progress_bar
 from linreg_ui.controls.share import share_dialog
 from linreg_ui.controls.tab import tab, write_address
 from linreg_ui.experiment.experiment import Experiment
+from linreg_ui.experiment.split import FEWER
 from linreg_ui.memo import memo
 from linreg_ui.player.component import mount
 from linreg_ui.player.packing import pack
@@ -48,14 +49,14 @@ def play(
     ladder_id = str(hash(any_alpha))
 
     def scene_packet() -> bytes:
-        with progress_bar("Training…") as progress:
-            scene = build(progress)
-        return pack(replace(scene, cue=cue, slider=channels and slider(experiment, ladder_id)))
+        with room_for(2 * MB + experiment.memory, FEWER):
+            scene = build(lambda _: None)
+            return pack(replace(scene, cue=cue, slider=channels and slider(experiment, ladder_id)))
 
     def ladder_packet() -> bytes | None:
-        with progress_bar("Preparing the α slider…") as progress:
-            runs = channels and ladder(experiment, ladder_id, channels, progress)
-        return pack(runs) if runs else None
+        with room_for(30 * MB, FEWER):
+            runs = channels and ladder(experiment, ladder_id, channels, lambda _: None)
+            return pack(runs) if runs else None
 
     def feed_slider() -> None:
         if packet := memo(now, "ladder", any_alpha, ladder_packet):
@@ -64,7 +65,7 @@ def play(
 
     now.experiment = experiment
     show(memo(now, "scene", (experiment, cue), scene_packet))
-    now.last_job = feed_slider
+    now.last_job = channels and feed_slider
 
 
 def show(packet: bytes) -> None:

@@ -8,12 +8,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 from uuid import uuid4
+from weakref import WeakValueDictionary
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from linreg_ui.budget import MB, room_for
 from linreg_ui.experiment.experiment import Experiment
-from linreg_ui.housekeeping import collect_soon
 from linreg_ui.player.component import mount
 from linreg_ui.state import storage
 from linreg_ui.state.links import Query
@@ -54,11 +55,17 @@ class Tab:
     last_job: Callable[[], None] | None = None
 
 
+# By the id of Streamlit's session.
+TABS: WeakValueDictionary[str, Tab] = WeakValueDictionary()
+
+
 def tab() -> Tab:
     current: Tab | None = st.session_state.get("tab")
     if current is None:
-        current = st.session_state["tab"] = Tab()
-        collect_soon()
+        with room_for(MB, "Too many visitors are here at once.", lasting=True):
+            current = st.session_state["tab"] = Tab()
+        if context := get_script_run_ctx():
+            TABS[context.session_id] = current
     return current
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from linreg_io import Question, ReadOptions
@@ -78,11 +79,15 @@ def _add(entry: Import, name: str, content: bytes | str) -> None:
 
 def _uploader(entry: Import) -> bool:
     """Returns whether it shows a file."""
-    file = st.file_uploader("CSV, text or spreadsheet file", key=f"{entry.key}{entry.cleared}")
-    if isinstance(file, UploadedFile) and file.file_id != entry.file_id:
+    key, context = f"{entry.key}{entry.cleared}", get_script_run_ctx()
+    file = st.file_uploader("CSV, text or spreadsheet file", key=key)
+    if isinstance(file, UploadedFile) and file.file_id != entry.file_id and context:
         _add(entry, file.name, file.getvalue())
         entry.file_id = file.file_id
-    return isinstance(file, UploadedFile)
+        # Streamlit would keep each file for as long as the session lasts.
+        files: Any = context.uploaded_file_mgr
+        files.remove_file(context.session_id, file.file_id)
+    return st.session_state[key] is not None
 
 
 def _paste_box(entry: Import) -> bool:

@@ -1,5 +1,6 @@
 """An experiment: data, its features and split, and complete settings. Every page shows one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,14 +10,17 @@ from linreg_core import Forecast, Plan, Problem, Run, follow, suggest
 from linreg_core.advice import round_up, suggest_scaling
 from linreg_core.checks import Array
 from linreg_core.descent import Progress
+from linreg_core.training import INNER_STEPS
 from linreg_io.datasets import Dataset
-from linreg_io.messages import say, say_count
+from linreg_io.messages import say
+from linreg_ui.budget import room_for
 from linreg_ui.experiment.refusal import Fix, Refusal, refusing, require_answers
-from linreg_ui.experiment.split import Split, design_of, split_of
+from linreg_ui.experiment.split import FEWER, Split, design_of, split_of
 from linreg_ui.memo import memo
 from linreg_ui.state.pages import has_many_features, page_defaults
 from linreg_ui.state.settings import FEATURES, Chosen, Settings
 
+# For all the runs of a page together.
 MAX_UPDATES = 1_000_000
 MAX_VALUES_READ = 400_000_000
 
@@ -83,6 +87,10 @@ class Experiment:
         return self.plan.batches(self.rows)
 
     @property
+    def updates(self) -> int:
+        return self.plan.epochs * self.batches
+
+    @property
     def values_per_epoch(self) -> int:
         """A full batch on a bowl reads no rows."""
         reads_rows = self.batches > 1 or not self.problem.is_quadratic
@@ -117,32 +125,52 @@ class Experiment:
     def suggested(self) -> "Experiment":
         """The same, with the α and the epochs that suit it."""
         problem, plan = self.problem, replace(self.plan, alpha=1.0, epochs=0, tolerance=None)
-        advice = memo(problem, "advice", plan, lambda: suggest(problem, plan), 32)
+
+        def advise() -> Plan:
+            with room_for(self.memory, FEWER):
+                return suggest(problem, plan)
+
+        advice = memo(problem, "advice", plan, advise, 32)
         epochs = min(advice.epochs, MAX_VALUES_READ // self.values_per_epoch)
         return self.changed({"alpha": advice.alpha, "epochs": epochs})
 
+    @property
+    def memory(self) -> int:
+        """The bytes that running and drawing it takes at most: copies of its rows and its path."""
+        rows = self.rows if self.values_per_epoch > self.features + 1 else 0
+        steps = self.plan.epochs + INNER_STEPS * (self.batches > 1)
+        return 8 * (self.features + 2) * (4 * rows + 8 * steps)
+
     def check_size(self) -> None:
-        epochs = self.settings.epochs
-        if epochs > (most := MAX_VALUES_READ // self.values_per_epoch):
-            message = say_count(
-                "This descent reads all {rows:,} rows in each epoch, so the limit is {n:,} epoch.",
-                "This descent reads all {rows:,} rows in each epoch, so the limit is {n:,} epochs.",
-                most,
-                rows=self.rows,
-            )
-            full = Fix("Use all rows in each update", {"batch": 0})
-            raise Refusal(message, full if self.problem.is_quadratic else None)
-        if (updates := epochs * self.batches) > MAX_UPDATES:
-            batch = round_up(-(-self.rows // (MAX_UPDATES // epochs)))
-            message = say(
-                "This run needs {n:,} updates, and the limit is {most:,}. "
-                "Use a larger batch or fewer epochs.",
-                n=updates,
-                most=MAX_UPDATES,
-            )
-            raise Refusal(message, Fix(say("Use batches of {n:,} rows", n=batch), {"batch": batch}))
+        check_work([self])
 
     def run(self, progress: Progress | None = None) -> Run:
-        self.check_size()
+        check_work([self])
         with refusing():
             return follow(self.problem, self.plan, progress)
+
+
+def check_work(runs: Sequence[Experiment], fix: Fix | None = None) -> None:
+    """Refuse runs that are too much work together. Without a `fix`, larger batches are offered."""
+    one = runs[0]
+    values = sum(run.plan.epochs * run.values_per_epoch for run in runs)
+    if values > MAX_VALUES_READ:
+        message = say(
+            "Each epoch reads every row. That makes {n:,} values here, and the limit is {most:,}. "
+            "Use fewer epochs or no mini-batches.",
+            n=values,
+            most=MAX_VALUES_READ,
+        )
+        full = Fix("Use all rows in each update", {"batch": 0})
+        raise Refusal(message, fix or (full if one.problem.is_quadratic else None))
+    if (updates := sum(run.updates for run in runs)) > MAX_UPDATES:
+        message = say(
+            "This needs the work of {n:,} updates, and the limit is {most:,}. "
+            "Use a larger batch or fewer epochs.",
+            n=updates,
+            most=MAX_UPDATES,
+        )
+        batches = MAX_UPDATES // sum(run.plan.epochs for run in runs)
+        batch = round_up(-(-one.rows // batches))
+        larger = Fix(say("Use batches of {n:,} rows", n=batch), {"batch": batch})
+        raise Refusal(message, fix or larger)

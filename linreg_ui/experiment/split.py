@@ -8,12 +8,15 @@ import pandas as pd
 from linreg_core import Problem
 from linreg_core.checks import Array, Indices
 from linreg_io.datasets import Dataset
-from linreg_io.prepare.columns import default_features, default_xy
-from linreg_io.prepare.encoder import Encoder
+from linreg_io.prepare.columns import MAX_CATEGORIES, default_features, default_xy
+from linreg_io.prepare.encoder import MAX_CELLS, Encoder
 from linreg_io.prepare.features import Design, build, split
+from linreg_ui.budget import room_for
 from linreg_ui.memo import memo
 from linreg_ui.state.pages import has_many_features
 from linreg_ui.state.settings import Chosen
+
+FEWER = "Use fewer rows, features or epochs."
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +72,10 @@ def design_of(page: str, dataset: Dataset, chosen: Chosen) -> Design:
 
 def split_of(dataset: Dataset, design: Design, test_percent: int, seed: int) -> Split:
     def make() -> Split:
+        with room_for(32 * len(dataset.frame) * _width(dataset, design), FEWER, lasting=True):
+            return encode()
+
+    def encode() -> Split:
         matrix = build(dataset.frame, design)
         parts = split(len(matrix.y), test_percent / 100, seed) if test_percent else [slice(None)]
         train, *test = (Rows(Problem.of(matrix.x[i], matrix.y[i]), matrix.lines[i]) for i in parts)
@@ -77,6 +84,13 @@ def split_of(dataset: Dataset, design: Design, test_percent: int, seed: int) -> 
 
     remembered = 6 if dataset.frame.size <= 300_000 else 1
     return memo(dataset, "splits", (design, test_percent, seed), make, remembered)
+
+
+def _width(dataset: Dataset, design: Design) -> int:
+    """At most so many columns, since a text column becomes several."""
+    texts = sum(dataset.frame.dtypes.get(name) == "str" for name in design.features)
+    most = len([*design.columns, *design.squared, *design.logged]) + texts * (MAX_CATEGORIES - 2)
+    return min(most, MAX_CELLS // max(1, len(dataset.frame)) + 1)
 
 
 def sample(columns: list[Array], most: int) -> Indices:

@@ -1,6 +1,8 @@
 """The one Streamlit component. It carries scenes and state to the browser, and messages back."""
 
-from collections.abc import Mapping
+import zlib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
 from string import Template
 from typing import Any
 
@@ -11,14 +13,24 @@ from streamlit.components.v2.types import ComponentRenderer
 from linreg_ui.player import PLOTLY, WEB
 
 
+def _version(files: Iterable[Path]) -> str:
+    return f"{zlib.crc32(b''.join(map(Path.read_bytes, sorted(files)))):x}"
+
+
+# A folder's name follows its content, so a browser may keep the files for good.
+_NAMES = {WEB: _version(WEB.iterdir()), PLOTLY: _version([PLOTLY / "plotly.min.js"])}
+ADDRESSES = {folder: f"component/{__name__}.{name}" for folder, name in _NAMES.items()}
+_LOADER = Template((WEB / "loader.js").read_text(encoding="utf-8")).safe_substitute(
+    PLAYER_AT=ADDRESSES[WEB], PLOTLY_AT=ADDRESSES[PLOTLY]
+)
+
+
 @st.cache_resource(scope="session", show_spinner=False)
 def _component() -> ComponentRenderer:
     # A declared folder is served at a relative address, from a checkout as from a wheel.
-    loader = Template((WEB / "loader.js").read_text(encoding="utf-8")).safe_substitute(
-        PLAYER_AT=f"component/{declare_component('player', path=WEB).name}",
-        PLOTLY_AT=f"component/{declare_component('plotly', path=PLOTLY).name}",
-    )
-    return st.components.v2.component("descent_player", js=loader, isolate_styles=False)
+    for folder, name in _NAMES.items():
+        declare_component(name, path=folder)
+    return st.components.v2.component("descent_player", js=_LOADER, isolate_styles=False)
 
 
 def mount(key: str, data: bytes | Mapping[str, Any]) -> dict[str, Any]:

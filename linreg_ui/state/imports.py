@@ -7,6 +7,10 @@ from typing import Any
 from linreg_io import ReadOptions, Table, TableError, read_table
 from linreg_io.datasets import Dataset
 from linreg_io.prepare.columns import default_xy
+from linreg_ui.budget import MB, NoRoom, room_for
+
+MAX_KEPT_BYTES = 2 * 2**20
+SMALLER_FILE = "Use a file with fewer rows or columns."
 
 
 @dataclass(eq=False)
@@ -22,6 +26,10 @@ class Upload:
     @property
     def is_unread(self) -> bool:
         return self.content is not None and not (self.dataset or self.error)
+
+    @property
+    def fits_in_tab(self) -> bool:
+        return len(self.content or "") <= MAX_KEPT_BYTES
 
     @property
     def table(self) -> Table | None:
@@ -79,9 +87,14 @@ class Import:
     def _read(self, file: Upload) -> None:
         # Rows to predict for need no line, so one column is enough.
         needs_line = self.key != "new_rows"
+        options = replace(file.options, needs_line=needs_line)
         try:
-            table = read_table(file.content or b"", replace(file.options, needs_line=needs_line))
+            with room_for(5 * MB + 7 * len(file.content or ""), SMALLER_FILE, lasting=True):
+                table = read_table(file.content or b"", options)
             x, y = default_xy(table.tentative) if needs_line else ("", "")
+        except NoRoom as refusal:
+            file.error = TableError(str(refusal))
+            file.content = file.content if file.fits_in_tab else None
         except TableError as error:
             # A fresh error, because a traceback would keep the half-read table in memory.
             file.error = TableError(str(error), error.questions, error.sheets)

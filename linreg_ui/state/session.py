@@ -175,6 +175,12 @@ class Session:
             if set(value if RULES[name].is_list else [value]) <= set(dataset.frame.columns):
                 self.put(name, value)
 
+    def turn_away(self, reason: str) -> None:
+        """A file did not get in. The earlier ones stay."""
+        self.notices = [reason]
+        for entry in self.imports.values():
+            entry.cleared += 1
+
     def forget_data(self) -> None:
         """Remove all of the visitor's own data, and the names of its columns."""
         for entry in self.imports.values():

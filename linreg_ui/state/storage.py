@@ -14,11 +14,9 @@ from typing import Any
 from linreg_io import ReadOptions
 from linreg_ui.memo import memo
 from linreg_ui.state.drawing import MAX_POINTS
-from linreg_ui.state.imports import Import, Upload
+from linreg_ui.state.imports import MAX_KEPT_BYTES, Import, Upload
 from linreg_ui.state.links import read_query, write_query
 from linreg_ui.state.session import Scope, Session
-
-MAX_KEPT_BYTES = 2 * 2**20
 
 
 def save(session: Session) -> tuple[str, dict[str, str]]:
@@ -28,7 +26,7 @@ def save(session: Session) -> tuple[str, dict[str, str]]:
         for place, file in enumerate(entry.files):
             part = f"{key}{place}"
             files.append([key, part, file.name, isinstance(file.content, str), vars(file.options)])
-            if file.content is not None and len(file.content) <= MAX_KEPT_BYTES:
+            if file.content is not None and file.fits_in_tab:
                 parts[part] = memo(file, "packed", None, partial(_pack, file))
     if (drawing := session.drawing).history:
         now = drawing.dataset
@@ -66,6 +64,11 @@ def restore(parts: Mapping[str, str]) -> Session:
             session.drawing.stroke, rows, x, y, version = json.loads(parts["part points"])
             session.drawing.start(rows[:MAX_POINTS], x, y, version)
     return session
+
+
+def keeps_all(session: Session) -> bool:
+    """Could the tab rebuild this session without asking for a file again?"""
+    return all(file.fits_in_tab for entry in list(session.imports.values()) for file in entry.files)
 
 
 def _pack(file: Upload) -> str:

@@ -1,0 +1,1 @@
+"""What the web server does around Streamlit: it serves scripts, admits uploads and tidies up."""
