@@ -5,7 +5,6 @@ What is in use is measured, not added up, so memory that nobody declared counts 
 
 import ctypes
 import gc
-import os
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -21,9 +20,10 @@ from linreg_core.descent import report
 from linreg_io.messages import say
 
 MB = 10**6
-BUDGET = int(os.environ.get("DESCENT_MEMORY_MB", 690)) * MB
 # New data and new visitors leave this much, so that those who are here can go on working.
 SPARE = 40 * MB
+# The server sets it as it starts. Inside another program, the memory is not ours to count.
+total = sys.maxsize
 
 _process, _lock = psutil.Process(), Lock()
 _claims: dict[object, int] = {}
@@ -52,7 +52,7 @@ def claim(need: int, remedy: str, lasting: bool = False) -> Callable[[], object]
 
     `remedy` tells the visitor how to need less. What is `lasting` stays in memory afterwards.
     """
-    ticket, limit, tidied = object(), BUDGET - SPARE * lasting, False
+    ticket, limit, tidied = object(), total - SPARE * lasting, False
     while True:
         with _lock:
             free, claimed = limit - in_use(), sum(list(_claims.values()))

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import os
 import re
 import time
 from collections.abc import AsyncIterator
@@ -49,6 +50,7 @@ def admitting_uploads(app: ASGIApp) -> ASGIApp:
 
 @asynccontextmanager
 async def tidying_up(_: object) -> AsyncIterator[None]:
+    budget.total = int(os.environ.get("DESCENT_MEMORY_MB", 690)) * budget.MB
     # What is loaded by now stays, and need not be searched for garbage again and again.
     gc.freeze()
     task = asyncio.create_task(_tidy())
@@ -69,7 +71,7 @@ async def _tidy() -> None:
 
 def _close(away: dict[str, float]) -> bool:
     """Where memory is short, sessions go at once if no visitor can lose anything by it."""
-    short = budget.in_use() > budget.BUDGET / 2
+    short = budget.in_use() > budget.total / 2
     present = {tab.session.id for id, tab in list(TABS.items()) if id not in away}
     closed = False
     for id, seconds in away.items():
