@@ -39,20 +39,16 @@ def encode(frame: pd.DataFrame) -> str:
 
 
 def decode(packed: str) -> pd.DataFrame:
-    too_large = TableError(say("The data in this link is larger than a link may hold."))
-    if len(packed) > MAX_CHARACTERS:
-        raise too_large
     try:
-        inflater = zlib.decompressobj()
-        text = inflater.decompress(base64.urlsafe_b64decode(packed + "=="), MAX_UNPACKED + 1)
-        if len(text) <= MAX_UNPACKED:
-            frame = pd.DataFrame({str(name): _values(*rest) for name, *rest in json.loads(text)})
+        compressed = base64.urlsafe_b64decode(packed + "==")
+        columns = json.loads(zlib.decompressobj().decompress(compressed, MAX_UNPACKED))
+        frame = pd.DataFrame({str(name): _values(*rest) for name, *rest in columns})
     except (ValueError, TypeError, OverflowError, RecursionError, zlib.error) as error:
         raise TableError(
             say("The data in this link is damaged. Was the link cut short?")
         ) from error
-    if len(text) > MAX_UNPACKED or len(frame) > MAX_ROWS:
-        raise too_large
+    if len(packed) > MAX_CHARACTERS or len(frame) > MAX_ROWS:
+        raise TableError(say("The data in this link is larger than a link may hold."))
     return frame.set_axis(pd.RangeIndex(1, len(frame) + 1))
 
 

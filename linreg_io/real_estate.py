@@ -2,10 +2,9 @@
 
 import re
 import time
-from concurrent.futures import Future
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from http.client import HTTPException, IncompleteRead
-from threading import Thread
 from urllib.error import HTTPError
 from urllib.request import urlopen
 
@@ -86,17 +85,8 @@ def _download(url: str) -> Dataset:
 def _fetch(url: str) -> bytes:
     # urlopen's time-out applies to each wait, not to their sum, and not to the name look-up.
     # Waiting for a thread gives one deadline for everything.
-    reply: Future[bytes] = Future()
-
-    def receive() -> None:
-        try:
-            reply.set_result(_receive(url))
-        except Exception as error:
-            reply.set_exception(error)
-
-    Thread(target=receive, daemon=True).start()
     try:
-        return reply.result(DEADLINE_SECONDS)
+        return ThreadPoolExecutor(1).submit(_receive, url).result(DEADLINE_SECONDS)
     except TimeoutError as error:
         raise _failure(say("It took more than {n:g} seconds.", n=DEADLINE_SECONDS)) from error
     except HTTPError as error:

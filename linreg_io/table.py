@@ -1,9 +1,7 @@
 """What the reader takes and gives: options, a table, questions and errors."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any
+from dataclasses import dataclass
 
 import pandas as pd
 
@@ -64,26 +62,20 @@ class Table:
     frame: pd.DataFrame
     """Number columns are float64 with NaN for gaps, dates are datetime64, the rest is text.
     Names are unique strings. The index is the 1-based line or row in the file."""
-    notes: tuple[str, ...] = ()
+    tentative: pd.DataFrame
+    """The frame with its open questions guessed: to choose columns from, never to fit."""
+    notes: tuple[str, ...]
     """Plain text, never Markdown: all that was understood, changed or left out."""
-    left_out: tuple[tuple[int, str], ...] = ()
+    left_out: tuple[tuple[int, str], ...]
     """The first lines that are not in the frame, each with the reason. The notes count them all."""
-    questions: tuple[Question, ...] = ()
-    understood: ReadOptions = field(default_factory=ReadOptions)
-    sheets: tuple[str, ...] = ()
-    units: Mapping[str, str] = field(default_factory=dict)
-    """The currency, percent or unit sign found in a column's cells."""
-    left_out_count: int = 0
+    left_out_count: int
     """How many lines are not in the frame, listed or not."""
-    unreadable: Mapping[str, "pd.Series[str]"] = field(default_factory=dict)
+    questions: tuple[Question, ...]
+    understood: ReadOptions
+    units: Mapping[str, str]
+    """The currency, percent or unit sign found in a column's cells."""
+    unreadable: Mapping[str, "pd.Series[str]"]
     """By column, the cells that were not empty but became gaps: as typed, indexed by line."""
-    stays_text: Mapping[str, str] = field(default_factory=dict)
+    stays_text: Mapping[str, str]
     """Why a column that looks like numbers or dates is text."""
-    likeliest: Mapping[str, "pd.Series[Any]"] = field(default_factory=dict)
-    """The likeliest reading of each column with an open question."""
-
-    @cached_property
-    def tentative(self) -> pd.DataFrame:
-        """The frame with its open questions guessed: to choose columns from, never to fit."""
-        columns = {name: self.likeliest.get(name, self.frame[name]) for name in self.frame.columns}
-        return pd.DataFrame(columns, copy=False) if self.likeliest else self.frame
+    sheets: tuple[str, ...] = ()

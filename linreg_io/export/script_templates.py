@@ -61,11 +61,9 @@ NUMPY = Language(
         "batch": "batch = order[first : first + batch_size]\n"
         "error = X[batch] @ theta - y[batch]\n"
         "g = {front} / len(batch) * (X[batch].T @ {slope})",
-        "ridge": "g[:-1] += 2 * l2 * theta[:-1]",
         "line": "m = theta[:-1]\nb = theta[-1]",
         "scaled line": "m = theta[:-1] / scale\nb = theta[-1] - m @ shift",
         "loss": "error = x @ m + b - y\nloss = {share}np.mean({term})",
-        "ridge loss": "loss += l2 * np.sum(theta[:-1] ** 2)",
         "report": 'print("m =", *m)\nprint("b =", b)\nprint("loss =", loss)',
         "step by rows": "n = len(x)\nd{m} = 0\nd{b} = 0\nfor i in range(n):\n"
         "    error = {m} * x[i] + {b} - y[i]\n"
@@ -108,12 +106,10 @@ OCTAVE = Language(
         "batch": "batch = order(first:min(first + batch_size - 1, n));\n"
         "err = X(batch, :) * theta - y(batch);\n"
         "g = {front} / numel(batch) * (X(batch, :)' * {slope});",
-        "ridge": "g(1:end-1) = g(1:end-1) + 2 * l2 * theta(1:end-1);",
         "end": "end",
         "line": "m = theta(1:end-1);\nb = theta(end);",
         "scaled line": "m = theta(1:end-1) ./ scale';\nb = theta(end) - shift * m;",
         "loss": "err = x * m + b - y;\nloss = {share}mean({term});",
-        "ridge loss": "loss = loss + l2 * sum(theta(1:end-1) .^ 2);",
         "report": "fprintf('m =%s\\n', sprintf(' %.17g', m));\n"
         "fprintf('b = %.17g\\n', b);\n"
         "fprintf('loss = %.17g\\n', loss);",

@@ -49,7 +49,7 @@ def _refusal(language: Language, problem: Problem, plan: Plan) -> str | None:
     rows = len(problem.y)
     if not plan.optimizer.script:
         return say("This optimizer has no script lines. Choose a built-in one.")
-    if not problem.loss.script or (problem.penalty and not problem.l2):
+    if not problem.loss.script or problem.penalty:
         return say("This loss has no script lines. Choose a built-in one.")
     if not _speaks(language, [*plan.optimizer.script, *problem.loss.script]):
         return say("This run uses a function that only NumPy has. Take the NumPy script.")
@@ -176,7 +176,7 @@ def _settings(language: Language, problem: Problem, plan: Plan) -> Iterator[str]
         settings |= {name: float(value) for name, value in vars(part).items()}
     if plan.batch_size and plan.batches(len(problem.y)) > 1:
         settings["batch_size"] = int(plan.batch_size)
-    extras = {"decay": plan.decay, "tolerance": plan.tolerance, "l2": problem.l2}
+    extras = {"decay": plan.decay, "tolerance": plan.tolerance}
     settings |= {name: float(value) for name, value in extras.items() if value}
     yield from (language.translate(f"{name} = {value}") for name, value in settings.items())
     line = problem.using(scaling="none").start(plan.m0, plan.b0)
@@ -209,13 +209,13 @@ def _loop(language: Language, problem: Problem, plan: Plan) -> list[str]:
 
     update = language.translate((plan.optimizer.script or ("", ""))[1])
     update = re.sub(r"\balpha\b", "rate" if plan.decay else "alpha", update)
-    whole, ridge = plan.batches(len(problem.y)) == 1, piece("ridge", problem.l2)
-    body = piece("all rows") + ridge if whole or plan.tolerance else []
+    whole = plan.batches(len(problem.y)) == 1
+    body = piece("all rows", whole or plan.tolerance)
     body += piece("tolerance", plan.tolerance) + piece("decay", plan.decay)
     if whole:
         return block("epochs", [*body, update])
     body += piece("shuffle" if _shuffles(problem, plan) else "in order")
-    return block("epochs", body + block("batches", [*piece("batch"), *ridge, update]))
+    return block("epochs", body + block("batches", [*piece("batch"), update]))
 
 
 def _result(language: Language, problem: Problem) -> Iterator[str]:
@@ -223,5 +223,4 @@ def _result(language: Language, problem: Problem) -> Iterator[str]:
         yield f"{language.comment} Back to the units of the data."
     yield language.pieces["scaled line" if scaled else "line"]
     yield language.pieces["loss"].format(**_loss_words(language, problem.loss))
-    yield language.pieces["ridge loss"] if problem.l2 else ""
     yield language.pieces["report"]

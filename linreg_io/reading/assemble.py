@@ -46,6 +46,7 @@ def table_from(grid: Grid, options: ReadOptions) -> Table:
         notes.append(with_lines(sentence, lines[perhaps]))
     if totals.any():
         roles[np.flatnonzero(roles == Role.DATA)[totals]] = Role.TOTALS
+        columns.clear()  # or both readings would be in memory at once
         columns, lines = _read_columns(grid, header, roles)
         understood = settle(columns, grid.separator, options)
     limits.check_shape(len(lines), len(columns))
@@ -55,19 +56,19 @@ def table_from(grid: Grid, options: ReadOptions) -> Table:
     if options.needs_line:
         _check_usable(columns, waiting, questions)
     left_out, row_notes = report.rows_left_out(roles, grid.lines)
-    index = pd.Index(lines, copy=False)
+    frame = _frame(columns, lines, waiting)
     lossy = [column for column in columns if column.lost is not None]
     return Table(
-        pd.DataFrame({c.name: _values(c, waiting) for c in columns}, index, copy=False),
-        (*notes, *row_notes, *report.column_notes(columns, lines)),
-        left_out,
-        questions,
-        replace(understood, header_row=line),
-        units={name: reading.unit for name, reading in _numbers(columns).items() if reading.unit},
+        frame,
+        tentative=_frame(columns, lines) if waiting else frame,
+        notes=(*notes, *row_notes, *report.column_notes(columns, lines)),
+        left_out=left_out,
         left_out_count=int(np.count_nonzero(roles > Role.HEADER)),
+        questions=questions,
+        understood=replace(understood, header_row=line),
+        units={name: reading.unit for name, reading in _numbers(columns).items() if reading.unit},
         unreadable={c.name: pd.Series(c.cells.filter(c.lost), lines[c.lost], "str") for c in lossy},
         stays_text={c.name: c.stays_text for c in columns if c.stays_text},
-        likeliest={c.name: pd.Series(_values(c), index) for c in columns if c.name in waiting},
     )
 
 
@@ -139,7 +140,12 @@ def _check_usable(columns: list[Column], waiting: set[str], asked: tuple[Questio
     raise TableError(" ".join([message, *[c.stays_text for c in columns if c.stays_text][:2]]))
 
 
-def _values(column: Column, waiting: Container[str] = ()) -> Any:
+def _frame(columns: list[Column], lines: Integers, waiting: Container[str] = ()) -> pd.DataFrame:
+    values = {column.name: _values(column, waiting) for column in columns}
+    return pd.DataFrame(values, pd.Index(lines, copy=False), copy=False)
+
+
+def _values(column: Column, waiting: Container[str]) -> Any:
     if column.reading and column.name not in waiting:
         return column.reading.values
     whole = column.lost is None or column.reading

@@ -67,6 +67,7 @@ def test_form_gives_the_clean_table(text):
         ("utf-8", ["größe", "价格"]),
         ("utf-8-sig", ["größe", "y"]),
         ("utf-16", ["größe", "цена"]),
+        ("utf-16-le", ["größe", "y"]),
         ("cp1251", ["площадь квартиры", "цена"]),
         ("cp1252", ["Wohnfläche", "Größe des Gebäudes"]),
     ],

@@ -80,8 +80,8 @@ def cases():
         problem = next(data).using(loss=next(losses), scaling=scaling)
         yield problem, Plan(0.02, 12, 0.5, -1.0, optimizer, **extra)
     for scaling, extra in zip(SCALINGS, EXTRAS, strict=True):
-        yield LARGE.using(scaling=scaling, l2=0.4), Plan(0.02, 12, 0.5, **extra)
-        yield SMALL.using(loss=LogCosh(), l2=0.1), Plan(0.1, 12, optimizer=AdaGrad(), **extra)
+        yield LARGE.using(scaling=scaling), Plan(0.02, 12, 0.5, **extra)
+        yield SMALL.using(loss=LogCosh()), Plan(0.1, 12, optimizer=AdaGrad(), **extra)
     constant = np.column_stack([X[:7, 0], np.full(7, 0.1)])
     for scaling in SCALINGS:
         yield Problem.of(constant, Y[:7], scaling=scaling), Plan(m0=[1, -2])
@@ -215,6 +215,10 @@ def test_a_loss_without_script_lines_has_no_script_and_no_snippets():
 
     assert "loss has no script" in refusal(NUMPY, SMALL.using(loss=Silent()), Plan())
     assert step_snippets(Silent(), "m", "b") == {}
+
+
+def test_a_penalty_is_refused_and_not_left_out_unsaid():
+    assert "no script" in refusal(NUMPY, SMALL.using(l2=0.1), Plan())
 
 
 def test_a_function_that_octave_lacks_leaves_the_numpy_script():

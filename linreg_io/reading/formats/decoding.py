@@ -3,40 +3,36 @@
 import codecs
 import io
 import re
-from functools import partial
+from itertools import filterfalse, islice
 from unicodedata import normalize
 
 from linreg_io.messages import quote, say
 from linreg_io.reading.limits import MEGABYTE
 from linreg_io.table import TableError
 
-_IS_TELLING = bytes(not (32 <= byte < 127 or byte in b"\t\r\n") for byte in range(256))
 _LONE_SYMBOL = re.compile(rb"(?<![A-Za-z\x80-\xff])[\x80\xa1-\xbf](?![A-Za-z\x80-\xff])")
 
 
 def encoding_of(data: bytes) -> str:
     import chardet
 
-    plain, era = data.isascii(), chardet.EncodingEra.MODERN_WEB
-    # A few French or Italian letters pass for Baltic ones, which are far rarer.
-    detect = partial(chardet.detect, encoding_era=era, exclude_encodings=["cp1257"])
-    sample = data[:20_000] if plain else _telling_lines(data)
-    if not (found := detect(sample, prefer_superset=not plain, compat_names=False)["encoding"]):
+    # Rows of ASCII, or a lone £, say nothing about the language, and drown letters that do.
+    lines = islice(filterfalse(bytes.isascii, io.BytesIO(data)), 1_000)
+    as_it_is = data.isascii() or b"\0" in data[:100]  # the lines of UTF-16 cannot be picked out
+    found = chardet.detect(
+        data[:20_000] if as_it_is else _LONE_SYMBOL.sub(b"?", b"".join(lines)),
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        exclude_encodings=["cp1257"],  # a few French or Italian letters pass for Baltic ones
+        prefer_superset=not data.isascii(),
+        compat_names=False,
+    )
+    if not found["encoding"]:
         message = say(
             "This file is a picture, a PDF or another document, and holds no table that can be "
             "read. Save your table as CSV or Excel (.xlsx), or paste its cells."
         )
         raise TableError(message)
-    return found
-
-
-def _telling_lines(data: bytes) -> bytes:
-    """Rows of ASCII, or a lone £, say nothing about the language, and drown letters that do."""
-    marks, lines, stop = data.translate(_IS_TELLING), list[bytes](), 0
-    while len(lines) < 1_000 and (at := marks.find(1, stop)) >= 0:
-        stop = data.find(b"\n", at) + 1 or len(data)
-        lines.append(data[data.rfind(b"\n", 0, at) + 1 : stop])
-    return _LONE_SYMBOL.sub(b"?", b"".join(lines))
+    return found["encoding"]
 
 
 def to_utf8(data: bytes, encoding: str) -> bytes:

@@ -112,10 +112,12 @@ def _settle_dates(
     proven = dates.orders or orders or ({True} if dates.dotted else set())
     day_first = chosen if chosen is not None or len(proven) != 1 else min(proven)
     undecided = (dates.values != dates.month_first) & ~np.isnat(dates.values)
+    if day_first is False:
+        dates.values = dates.month_first
+    dates.month_first = dates.values  # frees the other reading
     if day_first is None and undecided.any():
         column.doubt = int(undecided.argmax())
         return {None}
     used = dates.orders | ({bool(day_first)} if undecided.any() else set())
-    dates.values = dates.values if day_first else dates.month_first
     column.traits |= {"day first" if first else "month first" for first in used} or {"dates"}
     return used
