@@ -9,9 +9,10 @@ from linreg_core.checks import Array
 from linreg_core.descent import record, thin, update_seconds
 from linreg_core.plan import Plan
 from linreg_core.problem import Problem
+from linreg_core.quadratic.batches import pays_off
 from linreg_core.quadratic.forecasting import Forecast
 from linreg_core.status import NEAR, Status, arrival
-from linreg_core.training import Run, follow
+from linreg_core.training import Run, follow, horizon
 
 MAX_EPOCHS = 100_000
 # Past this condition number, a descent spends nearly all its time creeping along the valley.
@@ -46,7 +47,9 @@ def suggest(problem: Problem, plan: Plan | None = None) -> Plan:
     epochs = min(max(epochs, 300), _TRIAL_UPDATES) if batches == 1 else 100
     trial = replace(plan, epochs=int(round_down(min(epochs, most or 1))), tolerance=None)
     trial = replace(trial, alpha=tune_alpha(problem, trial))
-    best = _lengthened(problem, trial, min(2 * most, 32 * trial.epochs))
+    # A single run under a linear rule has short cuts, so it can afford more.
+    room = 8 if pays_off(problem, plan, runs=1) else 2
+    best = _lengthened(problem, trial, min(room * most, 32 * trial.epochs))
     return replace(plan, alpha=best.alpha, epochs=best.epochs)
 
 
@@ -67,6 +70,9 @@ def _lengthened(problem: Problem, plan: Plan, most: int) -> Plan:
 
 def run_on(run: Run) -> Run | None:
     """The same run with enough epochs to finish, where its look ahead shows that it does."""
+    # A descent slows down, so one that is too slow at today's pace needs no look.
+    if 0 < run.pace * (horizon(run.problem, run.plan) - run.epoch[-1]) < run.distance[-1]:
+        return None
     ahead = None if run.status in (Status.HOVERING, Status.DIVERGED) else run.ahead
     if not ahead or ahead.overflowed:
         return None

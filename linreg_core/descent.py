@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
-from itertools import chain, islice, repeat
+from itertools import islice, repeat
 from typing import Any
 
 import numpy as np
@@ -66,25 +66,18 @@ def descend(
 
 
 def _stretches(problem: Problem, plan: Plan, alpha: Array) -> Iterator[Any]:
-    """Run the loop, and yield its path as lists of θ that take a moment each."""
+    """Run the loop, and yield its path in stretches that take a moment each."""
     theta = np.tile(problem.start(plan.m0, plan.b0), (*alpha.shape, 1))
-    gradients = _gradients(problem, plan, theta.shape)
     # NumPy is quickest with arrays of one shape, so each parameter gets its own copy of α.
-    each = np.repeat(alpha[..., None], theta.shape[-1], axis=-1)
-    alphas = _alphas(plan, each, plan.batches(len(problem.y)))
-    path = descend(theta, plan.optimizer, gradients, alphas)
+    each, per_epoch = np.full(theta.shape, alpha[..., None]), plan.batches(len(problem.y))
+    alphas: Iterable[Array] = repeat(each, plan.epochs * per_epoch)
+    if plan.decay:
+        rates = (plan.rate(each, epoch) for epoch in range(plan.epochs))
+        alphas = (rate for rate in rates for _ in range(per_epoch))
+    path = descend(theta, plan.optimizer, _gradients(problem, plan, theta.shape), alphas)
     updates = min(512, 1 + int(0.02 / update_seconds(problem, plan, alpha.size)))
     while stretch := list(islice(path, updates)):
         yield stretch
-
-
-def _alphas(plan: Plan, alpha: Array, per_epoch: int) -> Iterable[Array]:
-    """α for each update. A schedule is worked out for many updates at a time."""
-    total, shape = plan.epochs * per_epoch, (-1,) + (1,) * alpha.ndim
-    if not plan.decay:
-        return repeat(alpha, total)
-    blocks = (np.arange(at, min(at + 64, total)).reshape(shape) for at in range(0, total, 64))
-    return chain.from_iterable(plan.rate(alpha, block // per_epoch) for block in blocks)
 
 
 def _gradients(problem: Problem, plan: Plan, shape: tuple[int, ...]) -> Iterable[Function]:

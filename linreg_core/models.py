@@ -13,7 +13,8 @@ from linreg_core.checks import Array
 class Line:
     def predict(self, theta: Array, design: Array) -> Array:
         """ŷ = X·θ"""
-        return np.asarray(theta.dot(design.T))
+        predicted: Array = theta.dot(design.T)
+        return predicted
 
     def jacobian(self, theta: Array, design: Array) -> Array:
         """J = ∂ŷ/∂θ = X: ŷ grows by x for each unit of m, and by 1 for each unit of b."""

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from linreg_core.checks import Array
+from linreg_core.checks import Array, Indices
 from linreg_core.plan import Plan
 from linreg_core.problem import Problem
 
@@ -45,11 +45,15 @@ def by_formula(problem: Problem, plan: Plan, epochs: int, late: Array) -> Status
         return Status.DIVERGED
     if across.real < -1 + 1e-12:
         return Status.HOVERING
-    stuck = np.ptp(late) < STILL * late[0]
+    stuck = is_flat(late)
     # Slow progress along the valley is the larger trouble, once the zig-zag has died down.
     if _overshoots(across) and not (stuck and abs(across) ** (epochs / 2) < 0.01):
         return Status.ZIGZAG
     return Status.FLAT if stuck and epochs >= 10 else Status.DESCENDING
+
+
+def is_flat(late: Array) -> bool:
+    return bool(np.ptp(late) < STILL * late[0])
 
 
 def _multiplier(problem: Problem, plan: Plan, epochs: int) -> complex:
@@ -64,22 +68,48 @@ def _overshoots(z: complex) -> bool:
     return abs(z) > 0.5 ** (abs(cmath.phase(z)) / math.pi) and cmath.phase(z) != 0
 
 
+def steady_pace(problem: Problem, plan: Plan, epoch: Indices, late: Array) -> float:
+    """The distance gained in each epoch by a run that plainly descends, and 0 for any other.
+
+    Such a run gets closer all through its second half, `late`, and is far from its end.
+    """
+    gains = -np.diff(late) / np.diff(epoch)
+    if len(gains) < 4 or gains.min() <= gains.max() / 10:
+        return 0.0
+    if plan.optimizer.adaptive:
+        # Its steps grow towards α as it forgets the first slopes, and may then throw it off.
+        calm = plan.alpha * float(np.linalg.norm(problem.bowl.a)) < late[-1]
+    else:
+        across = _multiplier(problem, plan, int(epoch[-1]))
+        calm = abs(across) < 1 and not _overshoots(across)
+    far = late[-1] > max(NEAR * problem.spread, 10 * gains[-1])
+    return float(gains[-1]) if calm and far else 0.0
+
+
+def _median(values: Array) -> float:
+    """Several times quicker than np.median on a short array, and a ladder needs hundreds."""
+    ordered, half = np.sort(values), len(values) // 2
+    return float(ordered[half] + ordered[-1 - half]) / 2
+
+
 @np.errstate(all="ignore")
 def by_watching(
     problem: Problem, plan: Plan, epochs: int, end: Array, time: Array, path: Array
 ) -> Status:
     """Judge a run that is at θ = `end` after `epochs`, by a path that may go on beyond it."""
     objective, last = problem.objective, float(time[-1])
-    miss, distance = objective.miss(path), objective.distance(path)
-    gap, whole = float(objective.distance(end)), time % 1 == 0
+    # With time as the last axis, NumPy sums along it many times faster.
+    miss = objective.miss(path).T.copy()
+    distance: Array = np.linalg.norm(miss, axis=0)
+    gap, whole = float(objective.distance(end)), time == np.floor(time)
 
     def during(first: float, final: float) -> slice:
-        high = int(np.searchsorted(time, final, side="right"))
-        return slice(min(int(np.searchsorted(time, first)), high - 1), high)
+        high = int(time.searchsorted(final, side="right"))
+        return slice(min(int(time.searchsorted(first)), high - 1), high)
 
     def drift(first: float, final: float) -> float:
         """The distance of the mean θ, which has the noise averaged out."""
-        return float(np.linalg.norm(miss[during(first, final)].mean(axis=0)))
+        return math.hypot(*miss[:, during(first, final)].mean(axis=1))
 
     def ends(first: float, final: float) -> Array:
         """The batches of one epoch make up for each other, so its end is closer than its middle."""
@@ -91,13 +121,14 @@ def by_watching(
         first = min(epochs, final / 2)
         middle = (first + final) / 2
         before, after = during(first, middle), during(middle, final)
-        jumps = np.linalg.norm(miss[during(first, final)].std(axis=0)) > 0.4 * drift(middle, final)
-        usual = np.median(distance[after])
-        stays = distance[before].min() < 1.01 * usual and np.median(distance[before]) < 2 * usual
+        if math.hypot(*miss[:, during(first, final)].std(axis=1)) <= 0.4 * drift(middle, final):
+            return False
+        usual = _median(distance[after])
+        stays = distance[before].min() < 1.01 * usual and _median(distance[before]) < 2 * usual
         here = max(gap / 1.5, drift(0.9 * epochs, 1.1 * epochs))
-        return bool(jumps and stays and here < 1.01 * ends(middle, final).max())
+        return bool(stays and here < 1.01 * ends(middle, final).max())
 
-    later = np.median(ends(0.75 * last, last))
+    later = _median(ends(0.75 * last, last))
     # Adaptive rules take steps of about α however steep the slope, so they cannot run away.
     if later > FAR * max(distance[0], problem.spread) and not plan.optimizer.adaptive:
         return Status.DIVERGED

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from linreg_core.models import predict
 from linreg_core.optimizers import Optimizer, as_optimizer
 from linreg_core.plan import Plan
 from linreg_core.problem import Problem
-from linreg_core.status import Status, by_formula, by_watching, has_formula
+from linreg_core.status import Status, by_formula, by_watching, has_formula, is_flat, steady_pace
 
 MAX_UPDATES = 10_000_000
 # Of the steps inside epochs, this many are kept.
@@ -75,13 +75,28 @@ class Run:
         if self.distance[-1] <= problem.close:
             return Status.CONVERGED
         if has_formula(problem, plan):
-            middle = np.searchsorted(self.epoch, epochs // 2, side="right") - 1
-            return by_formula(problem, plan, epochs, self.distance[middle:])
+            return by_formula(problem, plan, epochs, self.distance[self._late])
+        if self.pace:
+            flat = epochs >= 10 and is_flat(self.distance[self._late])
+            return Status.FLAT if flat else Status.DESCENDING
         report()
         seen = self.ahead or self
         if seen.overflowed:
             return Status.DIVERGED
         return by_watching(problem, plan, epochs, self.theta[-1], seen.path_epoch, seen.path)
+
+    @property
+    def _late(self) -> slice:
+        return slice(np.searchsorted(self.epoch, self.epoch[-1] // 2, side="right") - 1, None)
+
+    @cached_property
+    def pace(self) -> float:
+        """The distance gained in an epoch by a run that needs no look ahead, and otherwise 0."""
+        if not self.problem.is_quadratic or self.loss[-1] > self.loss[0]:
+            return 0.0
+        return steady_pace(
+            self.problem, self.plan, self.epoch[self._late], self.distance[self._late]
+        )
 
     @cached_property
     def ahead(self) -> "Run | None":
@@ -162,20 +177,17 @@ def sweep(
         keep = np.union1d(ends, np.concatenate(steps).astype(np.int64))
     with watching(progress):
         paths = record(problem, plan, np.asarray(alphas, dtype=float), keep)
+    whole = np.isin(keep, ends)
 
     @cache
     def all_ahead() -> list[Run]:
         fitting = max(samples, _AHEAD_KEPT // paths[0].size)
         return sweep(problem, _to_horizon(problem, plan), alphas, fitting, progress)
 
-    def ahead(i: int) -> Run:
-        return all_ahead()[i]
+    def run(i: int) -> Run:
+        return _run(problem, plans[i], keep, whole, paths[:, i], lambda: all_ahead()[i])
 
-    whole = np.isin(keep, ends)
-    return [
-        _run(problem, each, keep, whole, paths[:, i], partial(ahead, i))
-        for i, each in enumerate(plans)
-    ]
+    return [run(i) for i in range(len(alphas))]
 
 
 def horizon(problem: Problem, plan: Plan) -> int:
@@ -183,7 +195,9 @@ def horizon(problem: Problem, plan: Plan) -> int:
     rows, features = problem.x.shape
     batches = plan.batches(rows)
     values = (features + 1) * (1 if batches == 1 and problem.is_quadratic else rows)
-    return min(AHEAD_UPDATES // batches, AHEAD_VALUES // values)
+    # A rule that is not adaptive can blow up slowly, and a decay can bring such a run back.
+    updates = AHEAD_UPDATES // (3 if plan.optimizer.adaptive and not plan.decay else 1)
+    return min(updates // batches, AHEAD_VALUES // values)
 
 
 def _to_horizon(problem: Problem, plan: Plan) -> Plan:

@@ -1,5 +1,6 @@
 """Which descent gives the result that a student got: the right one, or a usual mistake?"""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -83,29 +84,25 @@ def diagnose(
     replayer, result = Replayer(problem, plan, units), Reported.of(m, b, problem.x.shape[1])
     with watching(progress), np.errstate(all="ignore"):
         size = _usual_size(replayer)
-        fits: dict[Variant, Agreement] = {}
-        unfinished = False
 
-        def attempt(candidates: list[Variant], low: float, high: float) -> None:
-            nonlocal unfinished
-            for done, variant in enumerate(candidates):
-                report(low + (high - low) * done / len(candidates))
-                if (end := replayer.result(variant)) is None:
-                    unfinished = True
-                elif (fit := result.agreement(end, size)) is not Agreement.NONE:
-                    fits[variant] = fit
+        def fitting(candidates: Iterable[Variant]) -> dict[Variant, Agreement]:
+            ends = {variant: replayer.result(variant) for variant in candidates}
+            fits = {v: result.agreement(end, size) for v, end in ends.items() if end is not None}
+            return {variant: fit for variant, fit in fits.items() if fit is not Agreement.NONE}
 
         forms = variants(problem, plan)
         # Any mistake can overflow with a small enough n, so NaN is no sign of two at once.
         names = NO_BUG if result.overflowed else (*NO_BUG, "summed_gradient")
         bases = [variant for variant in forms if variant.name in names]
         usual = [v for base in bases for v in wrong_n.usual(base, *problem.x.shape)]
-        attempt(forms + usual, 0.0, 0.5)
+        fits = fitting(forms + usual)
+        unfinished = any(replayer.result(v) is None for v in forms if v.name == "squared_residual")
+        report(0.5)
         if any(fit < Agreement.DRIFTED for fit in fits.values()):
             fits = {variant: fit for variant, fit in fits.items() if fit < Agreement.DRIFTED}
         listed = set(fits)
         if not result.overflowed and not any(variant.name in names for variant in fits):
-            attempt(list(wrong_n.searched(replayer, result, bases)), 0.8, 0.9)
+            fits |= fitting(wrong_n.searched(replayer, result, bases))
 
         def rank(variant: Variant) -> tuple[int, ...]:
             order = NAMES.index(variant.name)

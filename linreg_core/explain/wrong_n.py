@@ -37,11 +37,8 @@ def _dividing(base: Variant, ns: list[int], rows: int) -> list[Variant]:
 
 def _closest(replayer: Replayer, result: Reported, base: Variant) -> list[int]:
     """The best n for each way to measure a miss."""
-    problem, rows, goal = (
-        replayer.problem,
-        len(replayer.problem.y),
-        replayer.to_theta(result.values),
-    )
+    problem, rows = replayer.problem, len(replayer.problem.y)
+    goal = replayer.to_theta(result.values)
     end = cache(lambda n: replayer.end(base.dividing_by(n, rows)))
     misses: tuple[Callable[[Array], Any], ...] = (
         lambda at: np.max(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from linreg_core import Run, Status
 from linreg_core.advice import is_ravine, round_up, run_on
-from linreg_core.training import horizon
+from linreg_core.descent import update_seconds
 from linreg_io.messages import say
 from linreg_ui.experiment.experiment import Experiment
 from linreg_ui.experiment.refusal import Fix, Refusal
@@ -26,6 +26,8 @@ HEADLINES = {
 }
 # A fix that needs more epochs than this looks for a better way.
 _PATIENCE = 10_000
+# A method is tried as a fix only where one of its epochs takes less than this.
+_EPOCH_SECONDS = 0.015
 
 
 class Verdict(NamedTuple):
@@ -135,7 +137,8 @@ def _options(experiment: Experiment, run: Run) -> Iterator[Experiment]:
         yield from (standard.suggested(), own)
         return
     # Trials read the rows. On much data, plain descent is the one fix that is quick to check.
-    if horizon(problem, experiment.plan) >= 3 or not problem.is_quadratic:
+    quick = experiment.batches * update_seconds(problem, experiment.plan) < _EPOCH_SECONDS
+    if quick or not problem.is_quadratic:
         if not is_ravine(problem):
             yield experiment.suggested()
         yield standard.suggested()

@@ -48,7 +48,7 @@ def test_a_watcher_can_stop_any_work_and_hears_nothing_afterwards(six, name):
     def give_up(share):
         raise InterruptedError
 
-    problem, plan = Problem.of(*six), Plan(optimizer="adam")
+    problem, plan = Problem.of(*six), Plan(1.0, optimizer="adam")
     run = follow(problem, plan)
     work = {**WORK, "status": lambda *_: run.status, "run_on": lambda *_: run_on(run)}[name]
     with pytest.raises(InterruptedError), watching(give_up):

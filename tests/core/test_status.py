@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 from linreg_core import Forecast, Momentum, Nesterov, Plan, Problem, Status, forecast, train
+from linreg_core.advice import run_on
+from linreg_core.descent import watching
 from linreg_core.optimizers import OPTIMIZERS
 from linreg_core.training import sweep
 
@@ -80,6 +82,16 @@ def test_looking_ahead_is_lazy_and_bounded():
         assert len(updates) == run.plan.batches(rows)
         assert not run.status.finished
         assert len(updates) == run.plan.batches(rows) + ahead
+
+
+@pytest.mark.parametrize(("alpha", "status"), [(1e-3, "descending"), (1e-6, "flat")])
+def test_a_steady_run_is_judged_without_looking_ahead(six, alpha, status):
+    run, heard = train(*six, alpha, 100, optimizer="adam"), []
+    with watching(heard.append):
+        assert run.status == status
+        assert run_on(run) is None
+    assert not heard
+    assert run.ahead.distance[-1] > run.problem.close
 
 
 @pytest.mark.parametrize("unit", [1e-12, 1e12])

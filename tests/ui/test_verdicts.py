@@ -21,7 +21,7 @@ def experiment_of(link):
     return Experiment.of("fit", load(chosen.get("dataset", "six-points")), chosen)
 
 
-@pytest.mark.parametrize("seed", range(50))
+@pytest.mark.parametrize("seed", [*range(50), 200, 1734])
 def test_the_verdict_agrees_with_a_much_longer_run_and_its_fix_mends(seed):
     case = random_case(seed)
     run = case.run()
