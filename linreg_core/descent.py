@@ -99,6 +99,7 @@ def _batch_by_batch(problem: Problem, plan: Plan, block: int) -> Iterator[Functi
     data, size = problem.row_by_row(problem, problem.penalty), plan.batch_size or len(problem.y)
     gradient = data.batch_gradient if size <= block else partial(_in_blocks, data, block)
     fetched = size * (block // size or 1)
+    report()
     for order in plan.row_orders(len(data.y)):
         for first in range(0, len(order), fetched):
             picks = order[first : first + fetched]

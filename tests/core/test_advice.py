@@ -69,6 +69,17 @@ def test_suggestions_for_king_county_descend(houses, scaling, name, batch_size):
     assert run.loss[-1] < (1.6 if scaling == "none" else 1.05) * problem.best.loss
 
 
+@pytest.mark.parametrize("name", ["gd", "momentum"])
+def test_stochastic_descent_on_king_county_finishes_within_two_percent(houses, name):
+    x, y = houses
+    problem = Problem.of(x, y, scaling="standardize")
+    run = follow(problem, suggest(problem, Plan(optimizer=name, batch_size=1)))
+    design = np.column_stack([x, np.ones(len(y))])
+    gap = run.predict(x) - design @ np.linalg.lstsq(design, y)[0]
+    assert run.status.finished
+    assert np.sqrt(np.mean(gap**2)) < 0.02 * y.std()
+
+
 def test_rounding_gives_numbers_that_are_easy_to_type():
     assert [round_down(value) for value in (0.0618, 0.3, 1e-7, 999)] == [0.06, 0.3, 1e-7, 900]
     assert round_down(0.0618, digits=2) == 0.061
