@@ -15,6 +15,7 @@ from benchmarks.meters import memory_samples, processor_seconds
 from benchmarks.tables import print_head, print_row, random_csv
 from benchmarks.visitor import Fault, arrive
 
+_MESSY = b'31/01/2020,"$1,250",n/a,'
 MILLION = "dataset=generator&size=1000000"
 
 
@@ -31,6 +32,11 @@ async def stay(link: str, content: bytes, everyone: asyncio.Barrier, url: str) -
             outcome = "refused" if refused else str(fault)
         await everyone.wait()
         return outcome
+
+
+def _repeated(cells: bytes, megabytes: int) -> bytes:
+    rows = cells + b"1\n" + cells + b"2\n"
+    return rows * (megabytes * 10**6 // len(rows))
 
 
 def trials() -> dict[str, list[tuple[str, bytes]]]:
@@ -52,6 +58,8 @@ def trials() -> dict[str, list[tuple[str, bytes]]]:
         "1,000,000 rows, batch 999,999": [(f"?{MILLION}&batch=999999", b"")],
         "six pinned Adam runs, batch 200, 1,000,000 rows": [(race, b"")],
         "one upload of 50 MB": [("?dataset=upload", large)],
+        "50 MB of one-digit cells": [("?dataset=upload", _repeated(b"1,2,3,4,5," * 5, 50))],
+        "25 MB of dates and prices": [("?dataset=upload", _repeated(_MESSY, 25))],
         "100,000 rows × 70 features × 100,000 epochs": [(long_run, wide)],
         "three uploads of 50 MB at once": [("?dataset=upload", large)] * 3,
         "30 visitors on one generator of 1,000,000 rows": [(f"?{MILLION}", b"")] * 30,

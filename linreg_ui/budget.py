@@ -7,16 +7,15 @@ import ctypes
 import gc
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from functools import partial
 from threading import Lock
 
 import psutil
 import pyarrow as pa
 
-from linreg_core.descent import report
+from linreg_core.descent import report, watching
 from linreg_io.messages import say
 
 MB = 10**6
@@ -25,6 +24,11 @@ SPARE = 40 * MB
 # The server sets it as it starts. Inside another program, the memory is not ours to count.
 total = sys.maxsize
 
+_SHORT = (
+    "This needs about {need:,} MB of the server's memory, and {room:,} MB are free. {remedy} "
+    "There may be more room in a minute."
+)
+_OVER = "This needs more memory than the server has free. {remedy}"
 _process, _lock = psutil.Process(), Lock()
 _claims: dict[object, int] = {}
 _nested = ContextVar("nested", default=False)
@@ -39,53 +43,67 @@ def in_use() -> int:
 
 
 def release_unused() -> None:
-    """Python, Arrow and glibc each hold on to freed memory until they are asked."""
     gc.collect()
+    _trim()
+
+
+def _trim() -> None:
+    """Arrow and glibc hold on to freed memory until they are asked."""
     pa.default_memory_pool().release_unused()
     if sys.platform == "linux":
         with suppress(AttributeError):
             ctypes.CDLL(None).malloc_trim(0)
 
 
-def claim(need: int, remedy: str, lasting: bool = False) -> Callable[[], object]:
-    """Set `need` bytes aside, and return the function that gives them back.
+def free() -> int:
+    return total - in_use()
 
-    `remedy` tells the visitor how to need less. What is `lasting` stays in memory afterwards.
-    """
-    ticket, limit, tidied = object(), total - SPARE * lasting, False
-    while True:
-        with _lock:
-            free, claimed = limit - in_use(), sum(list(_claims.values()))
-            if need <= free - claimed:
-                _claims[ticket] = need
-                return partial(_claims.pop, ticket)
-        # The others may have used all that they claimed, and will give it back.
-        if claimed and need <= free + claimed and not _nested.get():
-            report(0.0)
-            time.sleep(0.05)
-        elif tidied:
-            raise NoRoom(_shortage(need, free - claimed, remedy))
-        else:
-            release_unused()
-            tidied = True
+
+def require(need: int, remedy: str, lasting: bool = False) -> None:
+    """Raise NoRoom unless there is room now."""
+    with room_for(need, remedy, lasting):
+        pass
 
 
 @contextmanager
 def room_for(need: int, remedy: str, lasting: bool = False) -> Iterator[None]:
-    """A claim for some work. Inside it no other claim waits, or two could wait for each other."""
-    give_back, outer = claim(need, remedy, lasting), _nested.set(True)
+    """Set `need` bytes aside for some work. `remedy` tells the visitor how to need less.
+
+    What is `lasting` stays in memory afterwards, and is ended if it takes far more than it said.
+    """
+
+    def check(_: float) -> None:
+        if free() < SPARE and in_use() > before + need:
+            raise NoRoom(say(_OVER, remedy=remedy))
+
+    ticket = _claim(need, remedy, SPARE * lasting)
+    outer, before = _nested.set(True), in_use()
     try:
-        yield
+        with watching(check if lasting else None):
+            yield
     finally:
         _nested.reset(outer)
-        give_back()
+        if in_use() > before + SPARE:
+            _trim()
+        del _claims[ticket]
 
 
-def _shortage(need: int, free: int, remedy: str) -> str:
-    return say(
-        "This needs about {need:,} MB of the server's memory, and {free:,} MB are free. {remedy} "
-        "There may be more room in a minute.",
-        need=-(-need // MB),
-        free=max(0, free // MB),
-        remedy=remedy,
-    )
+def _claim(need: int, remedy: str, spare: int) -> object:
+    ticket, tidied = object(), False
+    while True:
+        with _lock:
+            room, claimed = free() - spare, sum(list(_claims.values()))
+            if need <= room - claimed:
+                _claims[ticket] = need
+                return ticket
+        # The others may have used all that they claimed, and will give it back. Work inside other
+        # work does not wait, or two jobs could wait for each other.
+        if claimed and need <= room + claimed and not _nested.get():
+            report(0.0)
+            time.sleep(0.05)
+        elif tidied:
+            sizes = {"need": -(-need // MB), "room": max(0, (room - claimed) // MB)}
+            raise NoRoom(say(_SHORT, remedy=remedy, **sizes))
+        else:
+            release_unused()
+            tidied = True

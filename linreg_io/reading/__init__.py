@@ -19,10 +19,25 @@ from linreg_io.table import ReadOptions, Table, TableError
 _AUTOMATIC = ReadOptions()
 
 
-def read_table(data: bytes | str, options: ReadOptions = _AUTOMATIC) -> Table:
+def memory_needed(data: bytes | str) -> int:
+    """Roughly the most that reading takes, in bytes. Only loading a workbook can tell its size."""
+    if isinstance(data, bytes) and is_workbook(data):
+        return limits.sheet_memory(len(data))
+    head = data[: limits.MEGABYTE]
+    head = head.encode(errors="replace") if isinstance(head, str) else head
+    # A run of spaces parts two cells only once.
+    cells = sum(map(head.count, b",;|\t ")) - 2 * head.count(b"  ")
+    for_each_byte = 3 + (14 * cells + 70 * head.count(b"\n")) / (len(head) + 1)
+    return 5 * limits.MEGABYTE + round(for_each_byte * len(data))
+
+
+def read_table(
+    data: bytes | str, options: ReadOptions = _AUTOMATIC, memory: int = limits.MAX_SHEET_MEMORY
+) -> Table:
     """Read a text file or a workbook (bytes), or pasted cells (str), going by content alone.
 
     By default the table has at least two columns of numbers or dates. All else raises TableError.
+    Loading a workbook takes at most `memory` bytes.
     """
     if options.decimal not in (None, ".", ","):
         raise TableError(say("The decimal mark must be a point or a comma."))
@@ -31,7 +46,7 @@ def read_table(data: bytes | str, options: ReadOptions = _AUTOMATIC) -> Table:
     limits.check_bytes(len(data))
     try:
         if isinstance(data, bytes) and is_workbook(data):
-            return _read_workbook(data, replace(options, encoding=None))
+            return _read_workbook(data, replace(options, encoding=None), memory)
         return _read_text(data, replace(options, sheet=None))
     finally:
         # Arrow would keep the memory of the text cells for its next use.
@@ -56,9 +71,9 @@ def _read_text(data: bytes | str, options: ReadOptions) -> Table:
     return replace(table, notes=(*notes, *table.notes))
 
 
-def _read_workbook(data: bytes, options: ReadOptions) -> Table:
+def _read_workbook(data: bytes, options: ReadOptions, memory: int) -> Table:
     """The chosen sheet, or else the first that holds a table of numbers."""
-    hidden = sheets_of(data)
+    hidden = sheets_of(data, memory)
     sheets = tuple(hidden)
     if options.sheet is not None and options.sheet not in sheets:
         names = {"sheet": quote(options.sheet), "sheets": listing([quote(s) for s in sheets])}
@@ -69,7 +84,7 @@ def _read_workbook(data: bytes, options: ReadOptions) -> Table:
     failures: list[str] = []
     for name in visible_first if options.sheet is None else [options.sheet]:
         try:
-            if (grid := read_sheet(data, sheets.index(name))).used:
+            if (grid := read_sheet(data, sheets.index(name), memory)).used:
                 table = table_from(grid, replace(options, sheet=name))
                 found = say("The table is on the sheet {sheet}.", sheet=quote(name))
                 return replace(table, notes=(*failures[:5], found, *table.notes), sheets=sheets)

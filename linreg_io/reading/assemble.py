@@ -1,15 +1,16 @@
 """A grid of cells to a table."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from linreg_core import descent
 from linreg_io.messages import listing, quote, say
 from linreg_io.reading import limits, report
 from linreg_io.reading.grid import Cells, Grid, Integers, Mask
@@ -23,6 +24,8 @@ from linreg_io.reading.values.numbers import Numbers, read_plain
 from linreg_io.reading.values.totals import find_totals
 from linreg_io.reading.wording import with_lines
 from linreg_io.table import Question, ReadOptions, Table, TableError
+
+T = TypeVar("T")
 
 
 def table_from(grid: Grid, options: ReadOptions) -> Table:
@@ -85,14 +88,22 @@ def _read_columns(grid: Grid, header: Header, roles: Roles) -> tuple[list[Column
     cells = [cells[i] for i in places]
     # Arrow works outside the interpreter's lock. Other cells take too much memory to overlap.
     with ThreadPoolExecutor(4) as pool:
-        plain = list(pool.map(read_plain, cells))
-    columns = [read_column(*each, lines) for each in zip(given, cells, plain, strict=True)]
+        plain = list(_watched(pool.map(read_plain, cells)))
+    each_column = _watched(zip(given, cells, plain, strict=True))
+    columns = [read_column(*each, lines) for each in each_column]
     for column, i in zip(columns, places, strict=True):
         if header.row is not None and column.name != names[i]:
             column.traits.add("repeated" if names[i] else "unnamed")
         if isinstance(column.reading, Numbers):
             column.reading.unit = column.reading.unit or header.units.get(i, "")
     return columns, lines
+
+
+def _watched(steps: Iterable[T]) -> Iterator[T]:
+    """Between steps, whoever watches the work can end it."""
+    for step in steps:
+        descent.report()
+        yield step
 
 
 def _select(columns: Sequence[Cells], keep: Mask) -> list[Cells]:

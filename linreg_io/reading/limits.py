@@ -20,6 +20,11 @@ SPARE_ROWS = 1_000
 SPARE_COLUMNS = 10
 
 
+def sheet_memory(size: int) -> int:
+    """A real cell takes some bytes of the file, so the file's size bounds what is worth loading."""
+    return min(64 * MEGABYTE + 100 * size, MAX_SHEET_MEMORY)
+
+
 def check_bytes(size: int) -> None:
     if size > MAX_BYTES:
         raise TableError(say("The file is larger than the limit of 50 MB. Use a part of it."))

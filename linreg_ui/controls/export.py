@@ -14,7 +14,7 @@ from linreg_io.export.script_templates import NUMPY, OCTAVE
 from linreg_io.export.scripts import script
 from linreg_io.export.spreadsheet import to_csv
 from linreg_io.messages import say
-from linreg_ui.budget import MB, NoRoom, claim, room_for
+from linreg_ui.budget import MB, NoRoom, require, room_for
 from linreg_ui.controls.tab import tab
 from linreg_ui.experiment import results
 from linreg_ui.experiment.experiment import Experiment
@@ -29,7 +29,7 @@ _BYTES_PER_CELL = 40
 def download(label: str, make: Callable[[], bytes], file_name: str, mime: str, need: int) -> None:
     """`need` is the memory that `make` takes. It is asked for now too, while a page can explain."""
     try:
-        claim(need, FEWER)()
+        require(need, FEWER)
     except NoRoom as refusal:
         st.caption(f"**{label}:** {markdown(str(refusal))}")
     else:

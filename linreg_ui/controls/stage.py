@@ -54,7 +54,7 @@ def play(
             return pack(replace(scene, cue=cue, slider=channels and slider(experiment, ladder_id)))
 
     def ladder_packet() -> bytes | None:
-        with room_for(30 * MB, FEWER):
+        with room_for(20 * MB, FEWER):
             runs = channels and ladder(experiment, ladder_id, channels, lambda _: None)
             return pack(runs) if runs else None
 

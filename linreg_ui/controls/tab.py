@@ -6,6 +6,7 @@ that none is lost when Streamlit drops a run for a newer one.
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from threading import Event
 from typing import Any
 from uuid import uuid4
 from weakref import WeakValueDictionary
@@ -13,7 +14,7 @@ from weakref import WeakValueDictionary
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from linreg_ui.budget import MB, room_for
+from linreg_ui.budget import MB, require
 from linreg_ui.experiment.experiment import Experiment
 from linreg_ui.player.component import mount
 from linreg_ui.state import storage
@@ -42,6 +43,7 @@ class Tab:
     view        ends each widget's key, so that no value of an earlier page or address comes back
     experiment  the one on screen, and `packets`, its scene and its ladder
     last_job    work that nobody is waiting to see, put off until the page has been sent
+    file_read   tells the server that another visitor's large upload may come in
     """
 
     session: Session = field(default_factory=Session)
@@ -53,6 +55,7 @@ class Tab:
     experiment: Experiment | None = None
     packets: list[bytes] = field(default_factory=list)
     last_job: Callable[[], None] | None = None
+    file_read: Event = field(default_factory=Event)
 
 
 # By the id of Streamlit's session.
@@ -62,8 +65,8 @@ TABS: WeakValueDictionary[str, Tab] = WeakValueDictionary()
 def tab() -> Tab:
     current: Tab | None = st.session_state.get("tab")
     if current is None:
-        with room_for(MB, "Too many visitors are here at once.", lasting=True):
-            current = st.session_state["tab"] = Tab()
+        require(MB, "Too many visitors are here at once.", lasting=True)
+        current = st.session_state["tab"] = Tab()
         if context := get_script_run_ctx():
             TABS[context.session_id] = current
     return current

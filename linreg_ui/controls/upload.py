@@ -13,7 +13,7 @@ from linreg_io import Question, ReadOptions
 from linreg_io.datasets import Dataset
 from linreg_io.messages import quote, say
 from linreg_ui.controls.fields import select
-from linreg_ui.controls.tab import session
+from linreg_ui.controls.tab import session, tab
 from linreg_ui.state.imports import Import, Upload
 from linreg_ui.text import markdown
 
@@ -33,10 +33,13 @@ def own_table(key: str, messages: DeltaGenerator) -> Dataset | None:
     """The last table that could be read. Each file is read once."""
     entry = session().imports.setdefault(key, Import(key))
     shows_source = _paste_box(entry) if key == "paste" else _uploader(entry)
-    status = st.empty()
+    status, cleared = st.empty(), entry.cleared
     if any(file.is_unread for file in entry.files):
         with status, st.spinner("Reading the table…", show_time=True):
             entry.read()
+        if entry.cleared != cleared:
+            st.rerun()  # so that the uploader lets go of a file that found no room
+    tab().file_read.set()
     if not (file := entry.latest):
         return None
     if not file.dataset:

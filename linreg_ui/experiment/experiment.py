@@ -10,7 +10,7 @@ from linreg_core import Forecast, Plan, Problem, Run, follow, suggest
 from linreg_core.advice import round_up, suggest_scaling
 from linreg_core.checks import Array
 from linreg_core.descent import Progress
-from linreg_core.training import INNER_STEPS
+from linreg_core.training import AHEAD_UPDATES, INNER_STEPS
 from linreg_io.datasets import Dataset
 from linreg_io.messages import say
 from linreg_ui.budget import room_for
@@ -127,7 +127,7 @@ class Experiment:
         problem, plan = self.problem, replace(self.plan, alpha=1.0, epochs=0, tolerance=None)
 
         def advise() -> Plan:
-            with room_for(self.memory, FEWER):
+            with room_for(self.changed({"epochs": AHEAD_UPDATES}).memory, FEWER):
                 return suggest(problem, plan)
 
         advice = memo(problem, "advice", plan, advise, 32)
@@ -139,7 +139,7 @@ class Experiment:
         """The bytes that running and drawing it takes at most: copies of its rows and its path."""
         rows = self.rows if self.values_per_epoch > self.features + 1 else 0
         steps = self.plan.epochs + INNER_STEPS * (self.batches > 1)
-        return 8 * (self.features + 2) * (4 * rows + 8 * steps)
+        return 8 * (self.features + 2) * (3 * rows + 4 * steps + 4 * min(steps, 10_000))
 
     def check_size(self) -> None:
         check_work([self])

@@ -6,44 +6,58 @@ import os
 import re
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 
 from anyio import to_thread
-from starlette.requests import Request
 from starlette.responses import Response
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit import runtime
 
 from linreg_ui import budget
 from linreg_ui.controls.tab import TABS
-from linreg_ui.state.imports import SMALLER_FILE
+from linreg_ui.state.imports import MAX_KEPT_BYTES, SMALLER_FILE
 from linreg_ui.state.storage import keeps_all
 
 # So long may a phone sleep and find its session again.
 _AWAY_SECONDS = 60
+_READING_SECONDS = 15
 
 
 def admitting_uploads(app: ASGIApp) -> ASGIApp:
-    """Streamlit holds a file in memory before any page hears of it."""
+    """Streamlit spools a file to disk, and with its last bytes loads it into memory.
+
+    Large files take that step one at a time, each after the one before has been read.
+    """
+    turn = asyncio.Lock()
 
     async def admit(scope: Scope, receive: Receive, send: Send) -> None:
         upload = re.search(r"/_stcore/upload_file/([^/]+)/", scope.get("path", ""))
         if not (upload and scope.get("method") == "PUT" and (tab := TABS.get(upload[1]))):
-            return await app(scope, receive, send)
-        request = Request(scope, receive)
-        size = int(request.headers.get("content-length", 0))
-        try:
-            give_back = await to_thread.run_sync(budget.claim, size, SMALLER_FILE, True)
-        except budget.NoRoom as refusal:
-            # The uploader would show a bare status code, so the page explains instead.
-            tab.session.turn_away(str(refusal))
-            async for _ in request.stream():
-                pass
-            return await Response(status_code=204)(scope, receive, send)
-        try:
             await app(scope, receive, send)
-        finally:
-            give_back()
+            return
+        size, held = 0, AsyncExitStack()
+
+        async def receive_in_turn() -> Message:
+            nonlocal size
+            message = await receive()
+            size += len(message.get("body", b""))
+            if message.get("more_body") is False:
+                if size > MAX_KEPT_BYTES:
+                    await held.enter_async_context(turn)
+                await to_thread.run_sync(budget.require, size, SMALLER_FILE, True)
+            return message
+
+        async with held:
+            try:
+                tab.file_read.clear()
+                await app(scope, receive_in_turn, send)
+            except budget.NoRoom as refusal:
+                # The uploader would show a bare status code, so the page explains instead.
+                tab.session.turn_away(str(refusal))
+                await Response(status_code=204)(scope, receive, send)
+            else:
+                if size > MAX_KEPT_BYTES:
+                    await to_thread.run_sync(tab.file_read.wait, _READING_SECONDS)
 
     return admit
 

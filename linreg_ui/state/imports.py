@@ -7,7 +7,9 @@ from typing import Any
 from linreg_io import ReadOptions, Table, TableError, read_table
 from linreg_io.datasets import Dataset
 from linreg_io.prepare.columns import default_xy
-from linreg_ui.budget import MB, NoRoom, room_for
+from linreg_io.reading import memory_needed
+from linreg_io.reading.formats.workbook import is_workbook
+from linreg_ui.budget import MB, SPARE, NoRoom, free, room_for
 
 MAX_KEPT_BYTES = 2 * 2**20
 SMALLER_FILE = "Use a file with fewer rows or columns."
@@ -87,14 +89,19 @@ class Import:
     def _read(self, file: Upload) -> None:
         # Rows to predict for need no line, so one column is enough.
         needs_line = self.key != "new_rows"
-        options = replace(file.options, needs_line=needs_line)
+        content, options = file.content or b"", replace(file.options, needs_line=needs_line)
+        need = memory_needed(content)
+        if is_workbook(file.raw):
+            # Most need far less than they may take, so one is tried with what there is.
+            need = min(need, max(100 * MB, free() - SPARE - 20 * MB))
         try:
-            with room_for(5 * MB + 7 * len(file.content or ""), SMALLER_FILE, lasting=True):
-                table = read_table(file.content or b"", options)
+            with room_for(need, SMALLER_FILE, lasting=True):
+                table = read_table(content, options, need)
             x, y = default_xy(table.tentative) if needs_line else ("", "")
         except NoRoom as refusal:
             file.error = TableError(str(refusal))
-            file.content = file.content if file.fits_in_tab else None
+            if not file.fits_in_tab:
+                file.content, self.cleared = None, self.cleared + 1
         except TableError as error:
             # A fresh error, because a traceback would keep the half-read table in memory.
             file.error = TableError(str(error), error.questions, error.sheets)

@@ -8,8 +8,9 @@ from urllib.parse import urlencode
 import pytest
 
 from linreg_core.descent import watching
+from linreg_io import read_table
 from linreg_ui import budget
-from linreg_ui.budget import MB, NoRoom, claim, room_for
+from linreg_ui.budget import MB, NoRoom, require, room_for
 from linreg_ui.turns import Job
 
 MILLION = "dataset=generator&size=1000000"
@@ -25,32 +26,32 @@ def free(monkeypatch):
 
 def test_work_that_cannot_fit_is_told_what_it_needs_and_what_to_reduce(free):
     free(100)
-    claim(100 * MB, "")()
+    require(100 * MB, "")
     with pytest.raises(NoRoom, match=r"about 101 MB .* 100 MB are free\. Use less\."):
-        claim(101 * MB, "Use less.")
+        require(101 * MB, "Use less.")
 
 
 def test_what_stays_in_memory_leaves_room_for_work(free):
     free(100)
     with pytest.raises(NoRoom):
-        claim(61 * MB, "", lasting=True)
-    claim(60 * MB, "", lasting=True)()
+        require(61 * MB, "", lasting=True)
+    require(60 * MB, "", lasting=True)
 
 
 def test_jobs_that_fit_only_one_at_a_time_take_turns(free):
     free(100)
-    give_back, waiting = claim(70 * MB, ""), Event()
+    waiting = Event()
 
     def second():
         with watching(lambda _: waiting.set()), room_for(70 * MB, ""):
             return "done"
 
     with ThreadPoolExecutor() as pool:
-        later = pool.submit(second)
-        assert waiting.wait(30)
-        assert not later.done()
-        claim(30 * MB, "")()
-        give_back()
+        with room_for(70 * MB, ""):
+            later = pool.submit(second)
+            assert waiting.wait(30)
+            assert not later.done()
+            pool.submit(require, 30 * MB, "").result(30)
         assert later.result(30) == "done"
 
 
@@ -58,7 +59,14 @@ def test_a_claim_inside_a_claim_never_waits_and_a_failure_gives_all_back(free):
     free(100)
     with pytest.raises(NoRoom), room_for(70 * MB, ""), room_for(70 * MB, ""):
         pass
-    claim(100 * MB, "")()
+    require(100 * MB, "")
+
+
+def test_reading_that_takes_far_more_than_it_said_is_ended(free, monkeypatch):
+    free(100)
+    with pytest.raises(NoRoom, match="Use less"), room_for(10 * MB, "Use less.", lasting=True):
+        monkeypatch.setattr(budget, "in_use", lambda: 365 * MB)
+        read_table("x,y\n1,2\n2,4\n")
 
 
 def test_only_one_slow_job_computes_at_a_time():

@@ -15,6 +15,7 @@ import numpy as np
 import pyarrow as pa
 from pyarrow.csv import ConvertOptions, ParseOptions, ReadOptions, read_csv
 
+from linreg_core.descent import report
 from linreg_io.messages import say
 from linreg_io.reading import limits
 from linreg_io.reading.formats.dialect import Dialect
@@ -70,6 +71,7 @@ def _blocks(text: bytes, dialect: Dialect, room: int, size: int) -> Iterator[_Bl
                 block = _irregular_block(file, stop, line, dialect, room)
             else:
                 continue
+            report()
             line += int(block.heights.sum())
             yield block
 

@@ -23,7 +23,7 @@ def spell(value: object) -> str:
     return " ".join(str(getattr(value, "value", value)).splitlines())  # an error has a value
 
 
-def main(memory: int, most_cells: int, place: int) -> None:
+def main(memory: int, most_cells: int, most_text: int, place: int) -> None:
     if sys.platform != "win32":
         import resource
 
@@ -39,10 +39,10 @@ def main(memory: int, most_cells: int, place: int) -> None:
     if sheet.end is not None:
         if (sheet.end[0] + 1) * sheet.width > most_cells:
             raise MemoryError
-        rows = sheet.iter_rows(preserve_errors=True)
-        csv.writer(sys.stdout, delimiter="\t", lineterminator="\n").writerows(
-            map(spell, row) for row in rows
-        )
+        writer = csv.writer(sys.stdout, delimiter="\t", lineterminator="\n")
+        for row in sheet.iter_rows(preserve_errors=True):
+            if (most_text := most_text - writer.writerow(map(spell, row))) < 0:
+                raise MemoryError
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
-def sheets_of(data: bytes) -> dict[str, bool]:
+def sheets_of(data: bytes, memory: int) -> dict[str, bool]:
     """The name of each sheet, and whether it is hidden."""
     parts = []
     with suppress(zipfile.BadZipFile, ValueError, NotImplementedError):
@@ -34,18 +34,17 @@ def sheets_of(data: bytes) -> dict[str, bool]:
         raise TableError(say("The workbook unpacks to more than 200 MB. Save one sheet as CSV."))
     if any(part.filename == "xl/workbook.bin" for part in parts):
         raise TableError(say("An .xlsb workbook cannot be read. Save it as .xlsx or CSV."))
-    return dict(json.loads(_load(data, -1)))
+    return dict(json.loads(_load(data, -1, memory)))
 
 
-def read_sheet(data: bytes, place: int) -> Grid:
-    text = to_utf8(_load(data, place), "utf-8")
+def read_sheet(data: bytes, place: int, memory: int) -> Grid:
+    text = to_utf8(_load(data, place, memory), "utf-8")
     return replace(split_delimited(text, Dialect("\t")), widths=None)
 
 
-def _load(data: bytes, place: int) -> bytes:
-    # A real cell takes some bytes of the file, so the file's size bounds what is worth loading.
-    memory = min(64 * limits.MEGABYTE + 100 * len(data), limits.MAX_SHEET_MEMORY)
-    bounds = map(str, (memory, limits.MAX_SHEET_CELLS, place))
+def _load(data: bytes, place: int, memory: int) -> bytes:
+    memory = min(memory, limits.sheet_memory(len(data)))
+    bounds = map(str, (memory, limits.MAX_SHEET_CELLS, limits.MAX_BYTES, place))
     command = [sys.executable, "-X", "utf8", str(_PROGRAM), *bounds]
     with suppress(subprocess.TimeoutExpired):
         done = subprocess.run(command, input=data, capture_output=True, timeout=120)
@@ -58,7 +57,7 @@ def _load(data: bytes, place: int) -> bytes:
             )
             raise TableError(message)
     message = say(
-        "The sheet is past the limit of 4,000,000 cells, or is far larger than its file. Delete "
+        "The sheet is past the limit of 4,000,000 cells, or needs too much memory. Delete "
         "stray cells far from the table, or save the table as CSV."
     )
     raise TableError(message)
