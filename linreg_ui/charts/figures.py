@@ -52,9 +52,8 @@ def axis(title: str, interval: Interval, **more: Any) -> Figure:
 
 def log_axis(title: str, low: float, high: float, **more: Any) -> Figure:
     powers = math.log10(low), math.log10(high)
-    return axis(
-        title, powers, type="log", exponentformat="power", minorloglabels="complete", **more
-    )
+    style = {"type": "log", "exponentformat": "power", "minorloglabels": "complete"}
+    return axis(title, powers, **style, **more)
 
 
 def flat_layout(x: Figure, y: Figure) -> str:
@@ -80,24 +79,12 @@ def trace(mode: str, x: Array, y: Array, hover: str, **more: Any) -> Figure:
     return {"type": "scatter", "mode": mode, "x": x, "y": y, "hovertemplate": template, **more}
 
 
-def scatter(x: Array, y: Array, z: Array | None = None) -> Figure:
-    """Data points: the more there are, the smaller and fainter."""
+def scatter(x: Array, y: Array, z: Array | None = None) -> str:
+    """A panel's traces for data points: the more there are, the smaller and fainter."""
     size, opacity = (11, 1) if len(x) <= 30 else (7, 0.7) if len(x) <= 500 else (4.5, 0.45)
-    marker = {
-        "color": color("data"),
-        "size": sized(size if z is None else size / 2.2),
-        "opacity": opacity,
-    }
-    if z is None:
-        return trace("markers", x, y, "%{x:,.7~g}, %{y:,.7~g}", marker=marker)
-    return trace(
-        "markers",
-        x,
-        y,
-        "",
-        type="scatter3d",
-        z=z,
-        marker=marker,
-        hoverinfo="skip",
-        hovertemplate="",
-    )
+    marker = {"color": color("data"), "size": sized(size), "opacity": opacity}
+    dots = trace("markers", x, y, "%{x:,.7~g}, %{y:,.7~g}", marker=marker)
+    if z is not None:
+        marker["size"] = sized(size / 2.2)
+        dots |= {"type": "scatter3d", "z": z, "hoverinfo": "skip", "hovertemplate": ""}
+    return to_json([dots])

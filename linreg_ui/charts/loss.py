@@ -34,20 +34,16 @@ def loss_panel(
     across = (-0.02 * max(epochs, 1), 1.03 * max(epochs, 1))
     x = axis("epoch", across, **({"dtick": 1} if epochs < 6 else {}))
     best = Mark("line", [np.array(across), floor], color="best", size=1.6, dash=DASHED)
+    linear = flat_layout(x, axis("loss", (-0.04 * top, top)))
+    log = flat_layout(x, log_axis("loss", low, high))
+    log_marks = [best, *marks] if floor >= low else marks
     term = written.term.replace("r²", "(ŷ − y)²")
     return Panel(
         "loss",
         noted("Loss", f"L = {share(written.term_factor)}·Σ{term}"),
         description="The loss after each epoch.",
         legend=legend(("╍", "best", "lowest possible")),
-        views=[
-            View(flat_layout(x, axis("loss", (-0.04 * top, top))), [best, *marks], "Linear"),
-            View(
-                flat_layout(x, log_axis("loss", low, high)),
-                [best] * (floor >= low) + [*marks],
-                "Log",
-            ),
-        ],
+        views=[View(linear, [best, *marks], "Linear"), View(log, log_marks, "Log")],
         revision=f"{epochs} {first}",
         gesture="hover",
     )

@@ -9,14 +9,15 @@ from typing import Any
 from linreg_core import Status
 from linreg_ui.experiment.verdict import HEADLINES, Verdict
 
+# A sign and a colour for each status.
 _SIGNS = {
-    Status.CONVERGED: "✓",
-    Status.SETTLED: "✓",
-    Status.DESCENDING: "↘",
-    Status.FLAT: "→",
-    Status.ZIGZAG: "↯",
-    Status.HOVERING: "≈",
-    Status.DIVERGED: "✕",
+    Status.CONVERGED: ("✓", "best"),
+    Status.SETTLED: ("✓", "best"),
+    Status.DESCENDING: ("↘", "ink"),
+    Status.FLAT: ("→", "ink"),
+    Status.ZIGZAG: ("↯", "ink"),
+    Status.HOVERING: ("≈", "ink"),
+    Status.DIVERGED: ("✕", "bad"),
 }
 
 
@@ -38,7 +39,7 @@ def colored(content: str, color: str) -> str:
 
 
 def muted(content: str) -> str:
-    return f'<span class="de-muted">{content}</span>'
+    return colored(content, "muted")
 
 
 def noted(title: str, note: str) -> str:
@@ -71,9 +72,13 @@ def button(text: str, gesture: Mapping[str, Any], main: bool = False, describe: 
     return f'<button class="{kind}"{label} data-send="{send}">{escape(text)}</button>'
 
 
-def figure(name: str, channel: str, color: str = "") -> str:
-    value = f"<b>{slot(channel)}</b>"
-    return f'<span class="de-figure">{name} {colored(value, color) if color else value}</span>'
+def value(channel: str, color: str = "ink") -> str:
+    """A channel's current value, in bold."""
+    return f"<b>{colored(slot(channel), color)}</b>"
+
+
+def figure(name: str, channel: str, color: str = "ink") -> str:
+    return f'<span class="de-figure">{name} {value(channel, color)}</span>'
 
 
 def readout(*parts: str) -> str:
@@ -89,8 +94,9 @@ def equation(terms: str = "") -> str:
 
 
 def headline(status: Status, text: str = "") -> str:
-    sign = f'<span aria-hidden="true">{_SIGNS[status]}</span>'
-    return f'<strong class="de-{status}">{sign} {escape(text or HEADLINES[status])}</strong>'
+    sign, color = _SIGNS[status]
+    words = f'<span aria-hidden="true">{sign}</span> {escape(text or HEADLINES[status])}'
+    return colored(f"<strong>{words}</strong>", color)
 
 
 def remark(content: str, action: str = "") -> str:
@@ -107,21 +113,13 @@ def verdict_line(verdict: Verdict) -> str:
 
 
 def table(
-    head: Sequence[str],
-    rows: Iterable[Sequence[str]],
-    foot: Sequence[str] = (),
-    left: int = 0,
-    fixed: bool = False,
+    kind: str, head: Sequence[str], rows: Iterable[Sequence[str]], foot: Sequence[str] = ()
 ) -> str:
-    """The first `left` columns hold words. A `fixed` table keeps its widths as numbers change."""
+    """In a `de-named` table, rows begin with words. A `de-fixed` one keeps its columns' widths."""
 
-    def row(cells: Sequence[str], tag: str) -> str:
-        kinds = [' class="de-left"'] * left + [""] * (len(cells) - left)
-        parts = (f"<{tag}{kind}>{cell}</{tag}>" for kind, cell in zip(kinds, cells, strict=True))
-        return f"<tr>{''.join(parts)}</tr>"
+    def row(cells: Sequence[str], tag: str = "td") -> str:
+        return "<tr>" + "".join(f"<{tag}>{cell}</{tag}>" for cell in cells) + "</tr>"
 
-    body = "".join(row(cells, "td") for cells in rows)
-    footer = f"<tfoot>{row(foot, 'td')}</tfoot>" if foot else ""
-    kind = "de-table de-fixed" if fixed else "de-table"
-    header = f"<thead>{row(head, 'th')}</thead>"
-    return f'<table class="{kind}">{header}<tbody>{body}</tbody>{footer}</table>'
+    header, body = f"<thead>{row(head, 'th')}</thead>", "".join(map(row, rows))
+    footer = f"<tfoot>{row(foot)}</tfoot>" if foot else ""
+    return f'<table class="de-table {kind}">{header}<tbody>{body}</tbody>{footer}</table>'

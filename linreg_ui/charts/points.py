@@ -8,7 +8,7 @@ import numpy as np
 from linreg_core.checks import Array
 from linreg_core.surface import Interval
 from linreg_io.messages import say, say_count
-from linreg_ui.charts.figures import DASHED, Frame, axis, flat_layout, padded, scatter, to_json
+from linreg_ui.charts.figures import DASHED, Frame, axis, flat_layout, padded, scatter
 from linreg_ui.charts.markup import legend, noted
 from linreg_ui.experiment.experiment import Experiment
 from linreg_ui.player.scene import Mark, Moving, Panel, View, channel
@@ -40,10 +40,12 @@ def line_mark(across: Interval, color: str = "model", track: int = 0, label: str
     return Mark("line", [ends, line_at(ends)], color=color, size=3, track=track, label=label)
 
 
-def residual_marks(experiment: Experiment) -> Mark:
+def fit_marks(experiment: Experiment, across: Interval) -> list[Mark]:
+    """The current line, over its residuals."""
     x, y = points(experiment, 120)
     size, opacity = (1.6, 0.6) if len(x) <= 30 else (1, 0.3)
-    return Mark("segments", [x, y], [x, line_at(x)], size=size, opacity=opacity)
+    residuals = Mark("segments", [x, y], [x, line_at(x)], size=size, opacity=opacity)
+    return [residuals, line_mark(across)]
 
 
 def points_panel(
@@ -65,7 +67,6 @@ def points_panel(
             "{y} against {x}, with the current and the best line.", x=x_title, y=y_title
         ),
         legend=keys + legend(("╍", "best", "best line")),
-        traces=to_json([scatter(x, y)]),
+        traces=scatter(x, y),
         views=[View(layout, [best, *marks])],
-        revision=layout,
     )

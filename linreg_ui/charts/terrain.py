@@ -96,7 +96,6 @@ def map_panel(terrain: Terrain, marks: Sequence[Mark], keys: str = "") -> Panel:
             View(flat_layout(x, y), marks, "Fill"),
             View(flat_layout(x, y | {"scaleanchor": "x"}), marks, "Equal axes"),
         ],
-        revision=flat_layout(x, y),
     )
 
 

@@ -1,7 +1,6 @@
 """The panel of the weights: a bar for each, moving towards its best value."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from linreg_io.messages import shorten
 from linreg_ui.charts.figures import axis, color, flat_layout, padded, sized, to_json, trace
 from linreg_ui.charts.markup import legend, noted
 from linreg_ui.experiment.experiment import Experiment
-from linreg_ui.player.scene import Mark, Moving, Panel, View
+from linreg_ui.player.scene import Mark, Panel, View, channel
 from linreg_ui.text import chart_text
 
 
@@ -26,12 +25,11 @@ def weights_panel(experiment: Experiment, start: Array, runs: Sequence[tuple[str
         ticks = {"tickvals": places.tolist(), "ticktext": labels, "ticklabeloverflow": "allow"}
         y = axis("", y["range"], zeroline=False, **ticks)
     layout = flat_layout(axis("", padded([*best, 0.0, *start[:-1]], 0.15)), y)
-    ends, size = Moving(each=tuple(f"w{i}" for i in range(k))), min(16.0, 110 / k) / len(runs)
-    bars = []
+    bars, size = [], max(1.0, min(16.0, 110 / k) / len(runs))
     for track, (tint, _) in enumerate(runs):
-        rows = places + 0.4 * (track - (len(runs) - 1) / 2)
-        bar = Mark("segments", [0.0, rows], [ends, rows], tint, max(1.0, size), opacity=0.85)
-        bars.append(replace(bar, track=track))
+        for i, row in enumerate(places + 0.4 * (track - (len(runs) - 1) / 2)):
+            end = [channel(f"w{i}"), row]
+            bars.append(Mark("segments", [0.0, row], end, tint, size, opacity=0.85, track=track))
     return Panel(
         "weights",
         noted("Weights", "" if experiment.settings.scaling == "none" else "for scaled features"),
@@ -39,5 +37,4 @@ def weights_panel(experiment: Experiment, start: Array, runs: Sequence[tuple[str
         legend=legend(*(("▬", *run) for run in runs), ("◆", "best", "best")),
         traces=to_json([targets]),
         views=[View(layout, bars)],
-        revision=layout,
     )

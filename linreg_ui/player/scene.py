@@ -20,12 +20,10 @@ Shape = float | Series
 class Moving:
     """Coordinates that change with the frame: a sum of channel × shape terms.
 
-    `channel("m") * x + channel("b")` is a line over the fixed values x. With `each`, every
-    point has a channel of its own.
+    `channel("m") * x + channel("b")` is a line over the fixed values x.
     """
 
-    terms: tuple[tuple[str | None, Shape], ...] = ()
-    each: tuple[str, ...] = ()
+    terms: tuple[tuple[str | None, Shape], ...]
 
     def __mul__(self, shape: Shape) -> "Moving":
         return Moving(tuple((name, old * shape) for name, old in self.terms))
@@ -99,7 +97,7 @@ class Editable:
 class Panel:
     """A chart (`traces` and `views`) or plain `html`. `title`, `legend` and `html` are markup.
 
-    The viewer's zoom is kept for as long as `revision` stays the same.
+    The viewer's zoom is kept while `revision` stays the same, or without one, the layout.
     """
 
     id: str
@@ -157,18 +155,12 @@ class Scene:
     slider: Slider | None = None
     cue: Cue = field(default_factory=Cue)
     paging: bool = False
-    kind: str = field(init=False, default="scene")
-    stops: Series = field(init=False)
 
     def showing(self, areas: Sequence[str]) -> "Scene":
         """The same scene with only the panels that these rows name."""
         by_id = {panel.id: panel for panel in self.panels}
         shown = [by_id[name] for name in dict.fromkeys(" ".join(areas).split())]
         return replace(self, panels=shown, areas=areas, rows="none")
-
-    def __post_init__(self) -> None:
-        epochs = [track["epoch"] for track in self.tracks]
-        self.stops = epochs[0] if len(epochs) == 1 else np.unique(np.concatenate(epochs))
 
 
 @dataclass(frozen=True, eq=False)
@@ -180,4 +172,3 @@ class Ladder:
     ends: Sequence[int]
     statuses: Sequence[str]
     verdicts: Mapping[str, str]
-    kind: str = "ladder"

@@ -5,26 +5,17 @@ from dataclasses import replace
 import numpy as np
 
 from linreg_core import Run
-from linreg_core.checks import Array
 from linreg_core.descent import Progress
 from linreg_ui.charts import markup
 from linreg_ui.charts.figures import axis, flat_layout, padded
 from linreg_ui.charts.loss import loss_panel, loss_trail
-from linreg_ui.charts.points import (
-    frame_of,
-    line_at,
-    line_mark,
-    points,
-    points_panel,
-    residual_marks,
-)
+from linreg_ui.charts.points import fit_marks, frame_of, line_at, points, points_panel
 from linreg_ui.charts.runs import run_scene
 from linreg_ui.charts.terrain import Terrain, map_panel, path_mark, surface_panel
 from linreg_ui.charts.tracks import frames, step_channels
 from linreg_ui.controls.stage import play, show
 from linreg_ui.controls.tab import session
 from linreg_ui.experiment.experiment import Experiment
-from linreg_ui.memo import memo
 from linreg_ui.player.packing import pack
 from linreg_ui.player.scene import Editable, Mark, Panel, Scene, View, channel
 from linreg_ui.state.drawing import MAX_POINTS, Drawing
@@ -36,11 +27,9 @@ def fit_scene(experiment: Experiment, run: Run) -> Scene:
     track, asked = step_channels(experiment, frames(run)), experiment.settings.predict
     if asked is not None:
         track["prediction"] = track["m"] * asked + track["b"]
-    start = run.theta[0]
-    # These depend on neither α nor the epochs.
-    key = *start, asked
-    fit, flat, solid = memo(run.problem, "panels", key, lambda: _panels(experiment, start), 2)
+    terrain = Terrain.of(experiment, [run.theta[0]])
     loss = loss_panel(experiment, run.plan.epochs, [track["loss"]], [loss_trail("loss")])
+    panels = [_line_panel(experiment), loss, _step_panel(terrain), surface_panel(terrain)]
     prime = "′" * (run.problem.scaling != "none")
     readout = markup.readout(
         markup.equation(),
@@ -48,27 +37,28 @@ def fit_scene(experiment: Experiment, run: Run) -> Scene:
         markup.figure(f"gradient ∂L/∂m{prime}", "gu", "gradient"),
         markup.figure(f"∂L/∂b{prime}", "gv", "gradient"),
     )
-    return run_scene(experiment, run, track, [fit, loss, flat, solid], _AREAS, readout)
+    return run_scene(experiment, run, track, panels, _AREAS, readout)
 
 
-def _panels(experiment: Experiment, start: Array) -> tuple[Panel, Panel, Panel]:
-    frame, prediction = frame_of(*points(experiment)), []
+def _line_panel(experiment: Experiment) -> Panel:
+    (x, y), prediction = points(experiment), []
+    frame = frame_of(x, y)
     if (asked := experiment.settings.predict) is not None:
-        (x, y), point = points(experiment), (asked, line_at(asked))
-        frame = frame_of(
-            np.append(x, asked), np.append(y, experiment.problem.best.predict([[asked]]))
-        )
+        best, point = experiment.problem.best.predict([[asked]]), (asked, line_at(asked))
+        frame = frame_of(np.append(x, asked), np.append(y, best))
         prediction = [
             Mark("segments", [asked, frame[1][0]], point, color="ink", size=1.2, dash=(3, 3)),
             Mark("dots", point, color="ink", size=5.5, label="ŷ = ", value="prediction"),
         ]
-    marks = [residual_marks(experiment), line_mark(frame[0]), *prediction]
-    fit = points_panel(experiment, frame, marks, markup.legend(("━", "model", "current line")))
-    terrain, u, v = Terrain.of(experiment, [start]), channel("u"), channel("v")
+    marks = fit_marks(experiment, frame[0]) + prediction
+    return points_panel(experiment, frame, marks, markup.legend(("━", "model", "current line")))
+
+
+def _step_panel(terrain: Terrain) -> Panel:
+    u, v = channel("u"), channel("v")
     step = Mark("arrow", [u, v], [u + channel("du"), v + channel("dv")], "gradient", 2.6)
     key = markup.legend(("➜", "gradient", "next step"))
-    flat = map_panel(terrain, [step, path_mark("u", "v")], key)
-    return fit, replace(flat, gesture="start"), surface_panel(terrain)
+    return replace(map_panel(terrain, [step, path_mark("u", "v")], key), gesture="start")
 
 
 def play_fit(experiment: Experiment) -> None:
@@ -99,7 +89,6 @@ def _editable(scene: Scene, drawing: Drawing) -> Scene:
         title=markup.noted("Your points", "click to add or remove, drag to move"),
         traces="[]",
         views=[replace(fit.views[0], layout=layout)],
-        revision=layout,
         gesture="points",
         points=Editable(drawing.points[:, 0], drawing.points[:, 1], drawing.stroke, MAX_POINTS),
     )

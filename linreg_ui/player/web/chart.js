@@ -38,7 +38,7 @@ export class Chart {
     this.#drawn = from;
 
     const layout = parseThemed(view.layout, look);
-    const revision = spec.revision + view.label;
+    const revision = layout.scene ? "" : (spec.revision || view.layout) + view.label;
     const ranges = rangesOf(this.plot);
     this.#moved &&= revision === this.#revision;
     this.#revision = revision;
@@ -69,7 +69,7 @@ export class Chart {
   /** @param {number} factor Below 1 zooms in. */
   zoom(factor) {
     const ranges = rangesOf(this.plot);
-    if (!ranges) return this.#moveEye(({ x, y, z }) => [x, y, z].map((n) => n * factor ** 0.4));
+    if (!ranges) return this.moveEye(new DOMMatrix().scale3d(factor ** 0.4));
     const [x, y] = ranges.map(([low, high]) => {
       const centre = (low + high) / 2;
       return [low, high].map((end) => centre + factor * (end - centre));
@@ -77,17 +77,11 @@ export class Chart {
     Plotly.relayout(this.plot, { "xaxis.range": x, "yaxis.range": y });
   }
 
-  /** @param {number} angle */
-  turn(angle) {
-    const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-    this.#moveEye(({ x, y, z }) => [x * cos - y * sin, x * sin + y * cos, z]);
-  }
-
-  /** @param {(eye: {x: number, y: number, z: number}) => number[]} move */
-  #moveEye(move) {
+  /** @param {DOMMatrix} move */
+  moveEye(move) {
     const camera = cameraOf(this.plot);
     if (!camera) return;
-    const [x, y, z] = move(camera.eye);
+    const { x, y, z } = move.transformPoint(camera.eye);
     Plotly.relayout(this.plot, { "scene.camera": { ...camera, eye: { x, y, z } } });
   }
 

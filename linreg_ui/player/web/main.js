@@ -29,7 +29,7 @@ export function render({ data, parentElement, setTriggerValue }) {
   if (data.kind)
     return remote(parentElement, player, data, (message) => setTriggerValue("message", message));
   const scene = unpack(data);
-  if (scene.kind === "ladder") return void (ladders.latest = scene);
+  if ("channels" in scene) return void (ladders.latest = scene);
   const before = player?.root.parentElement === parentElement ? player.scene?.cue : undefined;
   if (!before || nameOf(before) !== nameOf(scene.cue)) {
     keepPlayhead();

@@ -1,6 +1,6 @@
 // Draws the moving marks of one panel for one moment.
 
-import { between, clip, distance, dots, inside, pen, stroke } from "./pen.js";
+import { between, clip, distance, dots, inside, stroke } from "./pen.js";
 import { epochText, number } from "./text.js";
 import { floorIndex } from "./timeline.js";
 
@@ -16,28 +16,21 @@ function valueAt({ track, index, blend }, channel) {
   return blend ? series[index] + blend * (series[index + 1] - series[index]) : series[index];
 }
 
-/** @param {Moving} moving @param {Moment} moment @returns {number[]} */
-function evaluate({ terms, each }, moment) {
-  if (each.length) return each.map((channel) => valueAt(moment, channel));
-  const count = Math.max(
-    ...terms.map(([, shape]) => (typeof shape === "number" ? 1 : shape.length)),
-  );
-  const sum = new Array(count).fill(0);
-  for (const [channel, shape] of terms) {
-    const weight = valueAt(moment, channel);
-    for (let i = 0; i < count; i++)
-      sum[i] += weight * (typeof shape === "number" ? shape : shape[i]);
-  }
-  return sum;
-}
-
-/** Points in unit coordinates. A single value serves every point.
+/** Points in unit coordinates. A shape that is a single value serves every point.
  * @param {Moving[]} axes @param {Moment} moment @param {Stage} stage */
 function locate(axes, moment, { projection }) {
-  const columns = axes.map((moving, i) => evaluate(moving, moment).map(projection.unit[i]));
-  const [xs, ys, zs = [0]] = columns;
-  const length = Math.max(0, ...columns.map((column) => column.length));
-  return Array.from({ length }, (_, i) => [xs[i] ?? xs[0], ys[i] ?? ys[0], zs[i] ?? zs[0]]);
+  const shapes = axes.flatMap(({ terms }) => terms.map(([, shape]) => shape));
+  const length = Math.max(0, ...shapes.map((s) => (typeof s === "number" ? 1 : s.length)));
+  const points = Array.from({ length }, () => [0, 0, 0]);
+  for (const [axis, { terms }] of axes.entries()) {
+    for (const [channel, shape] of terms) {
+      const weight = valueAt(moment, channel);
+      for (let i = 0; i < length; i++)
+        points[i][axis] += weight * (typeof shape === "number" ? shape : shape[i]);
+    }
+    for (const point of points) point[axis] = projection.unit[axis](point[axis]);
+  }
+  return points;
 }
 
 /** The channels that a trail follows. @param {Mark} mark @param {Track} track */
@@ -98,12 +91,7 @@ const KINDS = {
 
   segments(stage, { at, to }) {
     stage.context.lineCap = "butt";
-    const lineTo = pen(stage);
-    at.forEach((start, i) => {
-      lineTo(start, true);
-      lineTo(to[i]);
-    });
-    stage.context.stroke();
+    stroke(stage, 2 * at.length, (i) => (i % 2 ? to : at)[Math.floor(i / 2)], 2);
   },
 
   arrow(stage, { at: [start], to: [end] }) {

@@ -4,11 +4,9 @@ import { ladders } from "./alpha.js";
 import { Player } from "./player.js";
 import { unpack } from "./unpack.js";
 
-for (const packet of document.querySelectorAll("script[data-packet]")) {
-  const message = unpack(
-    Uint8Array.from(atob(packet.textContent ?? ""), (byte) => byte.charCodeAt(0)),
-  );
-  if (message.kind === "ladder") {
+for (const { textContent } of document.querySelectorAll("script[data-packet]")) {
+  const message = unpack(Uint8Array.from(atob(textContent), (byte) => byte.charCodeAt(0)));
+  if ("channels" in message) {
     ladders.latest = message;
     continue;
   }

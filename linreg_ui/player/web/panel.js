@@ -6,6 +6,7 @@ import { drawMarks, drawValuesAt } from "./marks.js";
 import { projectionOf } from "./plotly-internals.js";
 import { Pointer } from "./pointer.js";
 
+const TURN = new DOMMatrix().rotate(17);
 const NO_WEBGL =
   "The 3D view needs WebGL, which is off in this browser. The other panels work without it.";
 
@@ -38,8 +39,8 @@ export class Panel {
     this.area.ondblclick = () => this.spec.points || chart.reset();
 
     const tools = element("div", "de-tools", this.body);
-    iconButton(tools, "left", "Turn left", () => chart.turn(0.3), "de-turn");
-    iconButton(tools, "right", "Turn right", () => chart.turn(-0.3), "de-turn");
+    iconButton(tools, "left", "Turn left", () => chart.moveEye(TURN), "de-turn");
+    iconButton(tools, "right", "Turn right", () => chart.moveEye(TURN.inverse()), "de-turn");
     iconButton(tools, "in", "Zoom in", () => chart.zoom(0.5));
     iconButton(tools, "out", "Zoom out", () => chart.zoom(2));
     iconButton(tools, "reset", "Reset the view", () => chart.reset());

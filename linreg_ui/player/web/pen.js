@@ -33,42 +33,33 @@ export const between = (from, to, share) =>
 /** @param {number[]} a @param {number[]} b */
 export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
-/** Begin a path, and return a function that extends it to a point, or with `lift` moves there.
- * It cuts lines off at the edge of the plot, and skips what would not change a pixel, so 10,000
- * epochs cost little more than 100. @param {Stage} stage */
-export function pen({ context, projection }) {
+/** Lines through `count` points, `perLine` to each. They are cut off at the edge of the plot, and
+ * what would not change a pixel is skipped, so 10,000 epochs cost little more than 100.
+ * @param {Stage} stage @param {number} count @param {(i: number) => number[]} pointAt */
+export function stroke({ context, projection }, count, pointAt, perLine = count) {
   /** @type {Set<number>} Long strokes so far: a zig-zag repeats them thousands of times. */
   const drawn = new Set();
   let [last, x, y] = [[NaN, NaN, NaN], NaN, NaN];
   context.beginPath();
-  return (/** @type {number[]} */ point, lift = false) => {
-    const from = lift ? point : last;
-    last = point;
-    const jumps = lift || !inside(from);
-    if (jumps || !inside(point)) {
-      const part = clip(from, point);
-      if (!part) return;
-      if (jumps) [x, y] = projection.pixel(part[0]);
-      if (jumps) context.moveTo(x, y);
-      point = part[1];
+  for (let i = 0; i < count; i++) {
+    const [point, starts] = [pointAt(i), i % perLine === 0];
+    const part = clip(starts ? point : last, point);
+    if (part && (starts || !inside(last))) {
+      [x, y] = projection.pixel(part[0]);
+      context.moveTo(x, y);
     }
-    const to = projection.pixel(point);
+    last = point;
+    if (!part) continue;
+    const to = projection.pixel(part[1]);
     const length = Math.abs(to[0] - x) + Math.abs(to[1] - y);
-    if (length < 1.5) return;
+    if (length < 1.5) continue;
     const key = (((x >> 1) * 4096 + (y >> 1)) * 4096 + (to[0] >> 1)) * 4096 + (to[1] >> 1);
     if (length > 6 && drawn.has(key)) context.moveTo(to[0], to[1]);
     else context.lineTo(to[0], to[1]);
     if (length > 6) drawn.add(key);
     [x, y] = to;
-  };
-}
-
-/** One line through `count` points.
- * @param {Stage} stage @param {number} count @param {(i: number) => number[]} point */
-export function stroke(stage, count, point) {
-  const lineTo = pen(stage);
-  for (let i = 0; i < count; i++) lineTo(point(i), i === 0);
-  stage.context.stroke();
+  }
+  context.stroke();
 }
 
 /** @param {CanvasRenderingContext2D} context @param {number[][]} pixels @param {number} radius */

@@ -63,7 +63,7 @@ export class Player {
     this.#showPanels(scene.panels);
     this.controls.alpha.show(scene);
     if (newCue) {
-      this.timeline.setStops(scene.stops);
+      this.timeline.follow(scene.tracks);
       this.timeline.seek(cue.epoch);
       if (cue.play && !matchMedia("(prefers-reduced-motion: reduce)").matches)
         this.timeline.toggle();
@@ -97,9 +97,8 @@ export class Player {
   /** Show a run from the α ladder in place of the scene's own, or stop doing so.
    * @param {Preview | null} preview */
   setPreview(preview) {
-    if (!this.scene) return;
     this.#preview = preview;
-    this.timeline.setStops(preview?.track.epoch ?? this.scene.stops);
+    this.timeline.follow(this.#tracks);
     this.root.classList.toggle("de-previewing", !!preview);
     const verdict = this.header.querySelector(".de-preview");
     if (verdict) fill(verdict, preview?.verdict ?? "");
@@ -143,9 +142,12 @@ export class Player {
     this.draw();
   }
 
+  get #tracks() {
+    return this.#preview ? [this.#preview.track] : (this.scene?.tracks ?? []);
+  }
+
   get moments() {
-    const tracks = this.#preview ? [this.#preview.track] : (this.scene?.tracks ?? []);
-    return tracks.map((track) => this.timeline.moment(track));
+    return this.#tracks.map((track) => this.timeline.moment(track));
   }
 
   /** Draw whatever has changed since the last frame. */

@@ -19,57 +19,39 @@ function unitOf(axis) {
   return (value) => Math.max(0, (Math.log10(value) - low) / (high - low));
 }
 
-/** @param {any} axis @param {number} unit */
-function valueOf(axis, unit) {
-  const value = axis.range[0] + unit * (axis.range[1] - axis.range[0]);
-  return axis.type === "log" ? 10 ** value : value;
-}
-
 /** @param {any} x @param {any} y @returns {Projection} */
 function flat(x, y) {
-  const [left, top, width, height] = [x._offset, y._offset, x._length, y._length];
+  const box = [x._offset, y._offset, x._length, y._length];
+  const [left, top, width, height] = box;
   return {
     unit: [unitOf(x), unitOf(y)],
     pixel: ([u, v]) => [left + u * width, top + (1 - v) * height],
-    signature: String([left, top, width, height, x.range, y.range]),
-    flat: {
-      box: [left, top, width, height],
-      data: ([px, py]) => [valueOf(x, (px - left) / width), valueOf(y, 1 - (py - top) / height)],
-    },
+    signature: String([box, x.range, y.range]),
+    flat: { box, data: ([px, py]) => [x.p2c(px - left), y.p2c(py - top)] },
   };
 }
-
-/** A column-major 4×4 matrix times a vector. @param {number[]} m @param {number[]} p */
-const times = (m, p) =>
-  [0, 1, 2, 3].map((i) => m[i] * p[0] + m[4 + i] * p[1] + m[8 + i] * p[2] + m[12 + i] * p[3]);
 
 /** @param {any} plot @returns {Projection} */
 function solid(plot) {
   const { glplot, dataScale, container } = sceneOf(plot);
   const { model, view, projection } = glplot.cameraParams;
-  const { xaxis, yaxis, zaxis } = plot._fullLayout.scene;
-  const axes = [xaxis, yaxis, zaxis];
-  const [left, top, width, height] = ["left", "top", "width", "height"].map((side) =>
-    parseFloat(container.style[side]),
-  );
-  /** @param {number[]} point */
-  const clipSpace = (point) => times(projection, times(view, times(model, point)));
-  // The corner of the axes' box and its three edges, in clip space.
-  const o = clipSpace([...axes.map((axis, i) => axis.range[0] * dataScale[i]), 1]);
-  const [a, b, c] = axes.map((axis, i) =>
-    clipSpace(
-      [0, 1, 2, 3].map((j) => (i === j ? (axis.range[1] - axis.range[0]) * dataScale[i] : 0)),
-    ),
-  );
+  const axes = ["xaxis", "yaxis", "zaxis"].map((name) => plot._fullLayout.scene[name]);
+  const { offsetLeft, offsetTop, offsetWidth, offsetHeight } = container;
+  // Read from the bottom: the unit cube, data units, Plotly's world, clip space, pixels.
+  const m = new DOMMatrix()
+    .translate(offsetLeft + offsetWidth / 2, offsetTop + offsetHeight / 2)
+    .scale(offsetWidth / 2, -offsetHeight / 2)
+    .multiply(new DOMMatrix(projection).multiply(new DOMMatrix(view)))
+    .multiply(new DOMMatrix(model).scale(...dataScale))
+    .translate(...axes.map(({ range }) => range[0]))
+    .scale(...axes.map(({ range }) => range[1] - range[0]))
+    .toFloat64Array();
+  /** @param {number[]} point @param {number} row */
+  const times = ([u, v, w], row) => u * m[row] + v * m[4 + row] + w * m[8 + row] + m[12 + row];
   return {
     unit: axes.map(unitOf),
-    pixel([u, v, w]) {
-      const depth = o[3] + u * a[3] + v * b[3] + w * c[3];
-      const x = (o[0] + u * a[0] + v * b[0] + w * c[0]) / depth;
-      const y = (o[1] + u * a[1] + v * b[1] + w * c[1]) / depth;
-      return [left + ((1 + x) * width) / 2, top + ((1 - y) * height) / 2];
-    },
-    signature: [left, top, width, height, ...o, ...a, ...b, ...c].map((n) => n.toFixed(5)).join(),
+    pixel: (point) => [times(point, 0) / times(point, 3), times(point, 1) / times(point, 3)],
+    signature: Array.from(m, (entry) => entry.toFixed(3)).join(),
   };
 }
 

@@ -46,9 +46,9 @@ export class Timeline {
     return 4 * (this.stops[1] ?? 1) * Math.expm1(progress * this.#paced(this.last));
   }
 
-  /** @param {Series} stops */
-  setStops(stops) {
-    this.stops = stops;
+  /** @param {Track[]} tracks */
+  follow(tracks) {
+    this.stops = Float64Array.from(new Set(tracks.flatMap(({ epoch }) => [...epoch]))).sort();
     if (this.atEnd) this.epoch = this.last;
   }
 

@@ -6,11 +6,8 @@ type Track = Record<string, Series>;
 type Gesture = Record<string, unknown>;
 type Send = (gesture: Gesture) => void;
 
-/** Coordinates that move: a sum of channel × shape terms, or one channel for each point. */
-interface Moving {
-  terms: [string | null, number | Series][];
-  each: string[];
-}
+/** Coordinates that move: a sum of channel × shape terms. */
+type Moving = { terms: [string | null, number | Series][] };
 
 interface Mark {
   kind: "trail" | "line" | "dots" | "segments" | "arrow" | "squares";
@@ -63,7 +60,6 @@ interface Cue {
 }
 
 interface Scene {
-  kind: "scene";
   tracks: Track[];
   panels: PanelSpec[];
   areas: string[];
@@ -75,11 +71,9 @@ interface Scene {
   slider: Slider | null;
   cue: Cue;
   paging: boolean;
-  stops: Series;
 }
 
 interface Ladder {
-  kind: "ladder";
   id: string;
   channels: Track;
   ends: number[];

@@ -13,12 +13,9 @@ from linreg_ui.state.settings import PLAIN
 from linreg_ui.text import typed_number
 
 _WRAPPING = r"dtype=[\w.]+|\w+\s*[=:]|(np\.|numpy\.)?(array|float\d*|tensor)|[\[\]()]"
-_OTHER_UNITS = {
-    "data": ("scaled", "Your result is right, in scaled units. Choose those in the sidebar."),
-    "scaled": (
-        "data",
-        "Your result is right, in the data's own units. Choose those in the sidebar.",
-    ),
+_RIGHT_IN = {
+    "scaled": "Your result is right, in scaled units. Choose those in the sidebar.",
+    "data": "Your result is right, in the data's own units. Choose those in the sidebar.",
 }
 
 
@@ -72,9 +69,9 @@ def _hint(experiment: Experiment, m: list[str], b: list[str]) -> str:
         matches = diagnose(experiment.problem, experiment.plan, m, b[0], units=units).matches
         return any(match.name in NO_BUG for match in matches)
 
-    other, advice = _OTHER_UNITS[settings.units]
+    other = "scaled" if settings.units == "data" else "data"
     if settings.scaling != "none" and is_right(m, b, other):
-        return advice
+        return _RIGHT_IN[other]
     if len(m) == 1 and is_right(b, m, settings.units):
         return "Your result is right, but m and b have changed places."
     if settings.scaling == "standardize":

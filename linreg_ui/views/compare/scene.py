@@ -62,7 +62,7 @@ def _race(experiment: Experiment, race: Race, runs: Sequence[Run]) -> Scene:
         rows.append([" ".join(title), *map(number, figures), _epochs_to_converge(one, run)])
     head = ["run", "α", "final<br>loss", "gap to<br>best line", "epochs to<br>converge"]
     caption = markup.noted("Results", "the gap is a root mean square, in units of y")
-    table = Panel("table", caption, html=markup.table(head, rows, left=1))
+    table = Panel("table", caption, html=markup.table("de-named", head, rows))
     fit, loss, terrain = racing_panels(experiment, tracks)
     panels = [fit, loss.opening_on("Log") if race.log_loss else loss, terrain, table]
     return Scene(tracks, panels, ["fit loss", "map table"])
@@ -88,7 +88,7 @@ def _shapes(race: Race, runs: Sequence[Run]) -> Scene:
         rows.append([name, *figures, _epochs_to_converge(one, run), markup.slot("loss", track=i)])
     head = ["scaling", "condition number", "α", "epochs to converge", "loss now"]
     note = "the condition number is the steepest curvature over the gentlest"
-    html = markup.table(head, rows, left=1, fixed=True)
+    html = markup.table("de-named de-fixed", head, rows)
     table = Panel("table", markup.noted("How round is the bowl?", note), html=html)
     areas = [" ".join(panel.id for panel in maps), "table table table"]
     return Scene(tracks, [*maps, table], areas, rows="minmax(0, 1fr) auto")

@@ -59,7 +59,6 @@ def sweep_scene(experiment: Experiment, run: Run, progress: Progress) -> Scene:
         legend=legend(*keys),
         traces=to_json([curve]),
         views=[View(layout, [*marks, Mark("dots", yours, size=7)])],
-        revision=layout,
         gesture="pick",
     )
     scene = fit_scene(experiment, run)

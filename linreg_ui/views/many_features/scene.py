@@ -10,15 +10,7 @@ from linreg_core import Problem, Run
 from linreg_core.checks import Array
 from linreg_io.messages import say, shorten
 from linreg_ui.charts import markup
-from linreg_ui.charts.figures import (
-    DASHED,
-    axis,
-    flat_layout,
-    padded,
-    scatter,
-    solid_layout,
-    to_json,
-)
+from linreg_ui.charts.figures import DASHED, axis, flat_layout, padded, scatter, solid_layout
 from linreg_ui.charts.loss import loss_panel, loss_trail
 from linreg_ui.charts.runs import run_scene
 from linreg_ui.charts.terrain import Terrain, surface_panel
@@ -38,11 +30,10 @@ def many_scene(experiment: Experiment, run: Run) -> Scene:
         curves.insert(0, replace(loss_trail("test loss", "test", "data"), dash=(2.5, 2)))
         keys.append(("╍", "data", "test"))
     losses = [track[name] for name in ("loss", "test") if name in track]
+    loss = loss_panel(experiment, run.plan.epochs, losses, curves)
     panels = [
         weights_panel(experiment, start, [("model", "now")]),
-        replace(
-            loss_panel(experiment, run.plan.epochs, losses, curves), legend=markup.legend(*keys)
-        ),
+        replace(loss, legend=markup.legend(*keys)),
         _predictions_panel(experiment, start),
         surface_panel(Terrain.of(experiment, [start])),
     ]
@@ -93,7 +84,6 @@ def _predictions_panel(experiment: Experiment, start: Array) -> Panel:
         description="Predicted against actual values. A perfect model lies on the diagonal.",
         legend=markup.legend(("╍", "best", "perfect")),
         views=[View(layout, marks)],
-        revision=layout,
     )
 
 
@@ -116,6 +106,6 @@ def _plane_panel(experiment: Experiment) -> Panel:
         "plane",
         markup.noted("The plane", note),
         description="The training points in three dimensions, with the current plane.",
-        traces=to_json([scatter(x[:, 0], x[:, 1], y)]),
+        traces=scatter(x[:, 0], x[:, 1], y),
         views=[View(layout, [Mark("segments", at, to, size=1.4)])],
     )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from linreg_io.messages import say
-from linreg_ui.charts.markup import by_sign, colored, muted, noted, share, slot, table
+from linreg_ui.charts.markup import by_sign, muted, noted, share, slot, table, value
 from linreg_ui.charts.tracks import Frames, light, step_channels
 from linreg_ui.experiment.experiment import Experiment
 from linreg_ui.player.scene import Panel, Track
@@ -65,11 +65,7 @@ def table_panel(experiment: Experiment) -> Panel:
     term, _, slope, _ = problem.loss.written
     head = ["row", x, "y", "ŷ", "r = ŷ − y" if slope == "r" else slope, term, f"{slope}·{x}"]
     note = say("the first {n}; Σ is over all {rows:,}", n=_ROWS, rows=rows) * (rows > _ROWS)
-    return Panel("table", noted("Row by row", note), html=table(head, body, foot, fixed=True))
-
-
-def _result(channel: str, color: str = "ink") -> str:
-    return f"<b>{colored(slot(channel), color)}</b>"
+    return Panel("table", noted("Row by row", note), html=table("de-fixed", head, body, foot))
 
 
 def _stage(name: str, sentence: str, *lines: str) -> str:
@@ -81,27 +77,27 @@ def board_panel(experiment: Experiment) -> Panel:
     problem, rows, (m, b, x) = experiment.problem, experiment.rows, symbols(experiment)
     term, mean, slope, twice = problem.loss.written
     first_x, scaler = number(problem.design(problem.x[:1])[0, 0]), problem.scaler
-    line = f"{m} = {_result('u', 'model')}, {b} = {_result('v', 'model')}"
+    line = f"{m} = {value('u', 'model')}, {b} = {value('v', 'model')}"
     if problem.scaling != "none":
         line += muted(f", z = (x {signed(-scaler.shift[0])}) / {number(scaler.scale[0])}")
 
     def gradient(name: str, total: str, axis: str, channel: str) -> str:
         numbers = f"{share(twice, rows)}·{slot(channel, 'bracketed')}"
-        return f"∂L/∂{name} = {share(twice)}·Σ {total} = {numbers} = {_result(axis, 'gradient')}"
+        return f"∂L/∂{name} = {share(twice)}·Σ {total} = {numbers} = {value(axis, 'gradient')}"
 
+    following = slot("next", "epoch")
+    again = say("Epoch {n} goes back to 2 with the new {m} and {b}.", n=following, m=m, b=b)
     stages = [
         _stage("1 Initialise", "Begin with the line that you have.", line),
         _stage(
             "2 Predict",
             "Work out ŷ for every row. Here is row 1.",
-            f"ŷ = {m}·{x} + {b} = {slot('u')}·({first_x}) {slot('v', 'signed')} "
-            f"= {_result('fit0')}",
+            f"ŷ = {m}·{x} + {b} = {slot('u')}·({first_x}) {slot('v', 'signed')} = {value('fit0')}",
         ),
         _stage(
             "3 Measure the loss",
             say("Take {term} of each residual r, and average.", term=term),
-            f"L = {share(mean)}·Σ {term} = {share(mean, rows)}·{slot('sum_rr')} "
-            f"= {_result('loss')}",
+            f"L = {share(mean)}·Σ {term} = {share(mean, rows)}·{slot('sum_rr')} = {value('loss')}",
         ),
         _stage(
             "4 Take the gradients",
@@ -110,15 +106,7 @@ def board_panel(experiment: Experiment) -> Panel:
             gradient(b, slope, "gv", "sum_r"),
         ),
         _update(experiment, m, b),
-        _stage(
-            "6 Repeat",
-            say(
-                "Epoch {n} goes back to 2 with the new {m} and {b}.",
-                n=slot("next", "epoch"),
-                m=m,
-                b=b,
-            ),
-        ),
+        _stage("6 Repeat", again),
     ]
     title = say("Epoch {n}", n=slot("epoch", "epoch"))
     return Panel("board", title, html=f'<ol class="de-stages">{"".join(stages)}</ol>')
@@ -140,6 +128,6 @@ def _update(experiment: Experiment, m: str, b: str) -> str:
         if batches > 1:
             steps = say("{m} + all those steps", m=name)
             formula = f"{steps} = {slot(axis)} {slot(f'd{axis}', 'signed')}"
-        return f"{name} ← {formula} = {_result(f'{axis}_next', 'model')}"
+        return f"{name} ← {formula} = {value(f'{axis}_next', 'model')}"
 
     return _stage("5 Update", sentence, line(m, "u"), line(b, "v"))

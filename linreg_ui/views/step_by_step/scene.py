@@ -9,14 +9,7 @@ from linreg_core.surface import Window
 from linreg_io.messages import say
 from linreg_ui.charts.figures import axis, flat_layout, padded
 from linreg_ui.charts.markup import legend
-from linreg_ui.charts.points import (
-    frame_of,
-    line_at,
-    line_mark,
-    points,
-    points_panel,
-    residual_marks,
-)
+from linreg_ui.charts.points import fit_marks, frame_of, line_at, points, points_panel
 from linreg_ui.charts.runs import run_scene
 from linreg_ui.charts.terrain import Terrain, path_mark
 from linreg_ui.charts.tracks import frames
@@ -27,16 +20,15 @@ from linreg_ui.views.step_by_step import blackboard
 
 def steps_scene(experiment: Experiment, run: Run) -> Scene:
     epochs = frames(run, whole_epochs=True)
-    track = blackboard.board_channels(experiment, epochs) | blackboard.row_channels(
-        experiment, epochs
-    )
+    track = blackboard.board_channels(experiment, epochs)
+    track |= blackboard.row_channels(experiment, epochs)
     # The axes make room for the first steps, so that an overshoot can be stepped through.
     early = slice(max(1, int(np.sum(run.loss[:5] <= 8 * run.loss[0]))))
     x, y = points(experiment)
     across, up = frame_of(x, y)
     heights = np.outer(run.m[early], [x.min(), x.max()]) + run.b[early, None]
     up = padded([*up, *np.clip(heights, *padded(up, 1.5)).ravel()], 0.01)
-    marks, keys = [residual_marks(experiment), line_mark(across)], ""
+    marks, keys = fit_marks(experiment, across), ""
     if run.problem.is_quadratic:
         # The squares stand to the left of their points.
         across, (x, y) = (padded(across, 0.15)[0], across[1]), points(experiment, 30)
@@ -81,5 +73,4 @@ def _slice_panel(experiment: Experiment, index: int, window: Window, top: float)
         say("L vs {m}", m=symbol),
         description=say("The loss against {m}, with its tangent, or the path taken.", m=symbol),
         views=[View(layout, marks, "Tangent"), View(layout, [path_mark(name, "loss")], "Path")],
-        revision=layout,
     )
