@@ -30,7 +30,14 @@ VISITS = 5
 CHANGES = 9
 RERUNS = 8
 HOUSES = "dataset=king-county&epochs=10000"
-RERUN_LINKS = ("", f"?{HOUSES}", "step_by_step", "compare?view=sweep", f"many_features?{HOUSES}")
+SIX = "dataset=six-points"
+RERUN_LINKS = (
+    f"?{SIX}",
+    f"?{HOUSES}",
+    f"step_by_step?{SIX}",
+    "compare?view=sweep",
+    f"many_features?{HOUSES}",
+)
 
 
 def compare(

@@ -123,7 +123,7 @@ def race_time(dataset: str, race: str) -> float:
     # What was worked out from a dataset stays with it, and a copy starts with nothing.
     fresh = replace(load(dataset))
     start = time.perf_counter()
-    pack(compare_scene(Experiment.of("compare", fresh, {"race": race}), lambda _: None)[0])
+    pack(compare_scene(Experiment.of("compare", fresh, {"race": race}))[0])
     return 1000 * (time.perf_counter() - start)
 
 

@@ -24,11 +24,6 @@ SPARE = 40 * MB
 # The server sets it as it starts. Inside another program, the memory is not ours to count.
 total = sys.maxsize
 
-_SHORT = (
-    "This needs about {need:,} MB of the server's memory, and {room:,} MB are free. {remedy} "
-    "There may be more room in a minute."
-)
-_OVER = "This needs more memory than the server has free. {remedy}"
 _process, _lock = psutil.Process(), Lock()
 _claims: dict[object, int] = {}
 _nested = ContextVar("nested", default=False)
@@ -74,7 +69,8 @@ def room_for(need: int, remedy: str, lasting: bool = False) -> Iterator[None]:
 
     def check(_: float) -> None:
         if free() < SPARE and in_use() > before + need:
-            raise NoRoom(say(_OVER, remedy=remedy))
+            message = say("This needs more memory than the server has. {remedy}", remedy=remedy)
+            raise NoRoom(message)
 
     ticket = _claim(need, remedy, SPARE * lasting)
     outer, before = _nested.set(True), in_use()
@@ -102,8 +98,14 @@ def _claim(need: int, remedy: str, spare: int) -> object:
             report(0.0)
             time.sleep(0.05)
         elif tidied:
-            sizes = {"need": -(-need // MB), "room": max(0, (room - claimed) // MB)}
-            raise NoRoom(say(_SHORT, remedy=remedy, **sizes))
+            message = say(
+                "This needs about {need:,} MB of the server's memory, and {room:,} MB are free. "
+                "{remedy} There may be more room in a minute.",
+                need=-(-need // MB),
+                room=max(0, (room - claimed) // MB),
+                remedy=remedy,
+            )
+            raise NoRoom(message)
         else:
             release_unused()
             tidied = True

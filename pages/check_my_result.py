@@ -29,12 +29,12 @@ with st.sidebar:
 
 with st.container(key="finding", gap="xsmall"):
     answer.result_form(experiment)
-    finding = memo(tab(), "finding", experiment, lambda: examine(experiment, lambda _: None))
+    finding = memo(tab(), "finding", experiment, lambda: examine(experiment))
     answer.show_finding(finding)
 
 play(
     experiment,
-    lambda _: answer.check_scene(experiment, finding),
+    lambda: answer.check_scene(experiment, finding),
     start=Cue(epoch=MAX_EPOCHS, play=False),
 )
 answer.show_other_matches(finding)

@@ -44,7 +44,7 @@ with st.sidebar:
 
 play(
     experiment,
-    lambda progress: compare_scene(experiment, progress)[0],
+    lambda: compare_scene(experiment)[0],
     step_channels if is_sweep else None,
     subject=(settings.view, settings.race),
     start=Cue(epoch=MAX_EPOCHS, play=False) if is_sweep else None,

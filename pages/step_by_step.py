@@ -25,7 +25,7 @@ with st.sidebar:
 
 play(
     experiment,
-    lambda progress: steps_scene(experiment, experiment.run(progress)),
+    lambda: steps_scene(experiment, experiment.run()),
     board_channels,
     start=Cue(play=False),
 )

@@ -7,7 +7,6 @@ import numpy as np
 from linreg_core import Status
 from linreg_core.advice import alpha_range, fastest_alpha, round_down
 from linreg_core.checks import Array
-from linreg_core.descent import Progress
 from linreg_core.training import sweep
 from linreg_ui.charts.markup import headline
 from linreg_ui.charts.tracks import Channels, Frames, frames, light
@@ -49,15 +48,13 @@ def slider(experiment: Experiment, ladder_id: str) -> Slider:
     return Slider(rungs(experiment), best, limit, ladder_id)
 
 
-def ladder(
-    experiment: Experiment, name: str, channels: Channels, progress: Progress
-) -> Ladder | None:
+def ladder(experiment: Experiment, name: str, channels: Channels) -> Ladder | None:
     problem, plan = experiment.problem, experiment.plan
     updates, values = plan.epochs * experiment.batches, plan.epochs * experiment.values_per_epoch
     if updates > _MOST_UPDATES or values > _MOST_VALUES:
         return None
     samples = max(24, min(104, _BUDGET // (RUNGS * (experiment.features + 1))))
-    runs = sweep(problem, plan, rungs(experiment), samples, progress)
+    runs = sweep(problem, plan, rungs(experiment), samples)
     # Far outside every axis. Stopping a diverging rung here lets its numbers fit in 32 bits.
     far = 1e9 * max(runs[0].distance[0], problem.spread)
     kept = [np.logical_and.accumulate(run.distance < far) for run in runs]

@@ -37,7 +37,7 @@ def download(label: str, make: Callable[[], bytes], file_name: str, mime: str, n
         st.download_button(label, within, file_name, mime, on_click="ignore", width="stretch")
 
 
-def download_table(label: str, make: Callable[[], pd.DataFrame], name: str, cells: int = 0) -> None:
+def download_table(label: str, make: Callable[[], pd.DataFrame], name: str, cells: int) -> None:
     download(label, lambda: to_csv(make()), f"{name}.csv", "text/csv", _BYTES_PER_CELL * cells)
 
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import streamlit as st
 
-from linreg_core.descent import Progress
 from linreg_ui.budget import MB, room_for
 from linreg_ui.charts.ladder import ladder, slider
 from linreg_ui.charts.tracks import Channels
@@ -23,7 +22,7 @@ from linreg_ui.player.scene import Cue, Scene
 
 def play(
     experiment: Experiment,
-    build: Callable[[Progress], Scene],
+    build: Callable[[], Scene],
     channels: Channels | None = None,
     subject: Hashable = (),
     start: Cue | None = None,
@@ -49,13 +48,13 @@ def play(
     ladder_id = str(hash(any_alpha))
 
     def scene_packet() -> bytes:
-        with room_for(2 * MB + experiment.memory, FEWER):
-            scene = build(lambda _: None)
+        with room_for(12 * MB + experiment.memory, FEWER):
+            scene = build()
             return pack(replace(scene, cue=cue, slider=channels and slider(experiment, ladder_id)))
 
     def ladder_packet() -> bytes | None:
         with room_for(20 * MB, FEWER):
-            runs = channels and ladder(experiment, ladder_id, channels, lambda _: None)
+            runs = channels and ladder(experiment, ladder_id, channels)
             return pack(runs) if runs else None
 
     def feed_slider() -> None:

@@ -9,7 +9,6 @@ import numpy as np
 from linreg_core import Forecast, Plan, Problem, Run, follow, suggest
 from linreg_core.advice import round_up, suggest_scaling
 from linreg_core.checks import Array
-from linreg_core.descent import Progress
 from linreg_core.training import AHEAD_UPDATES, INNER_STEPS
 from linreg_io.datasets import Dataset
 from linreg_io.messages import say
@@ -23,6 +22,7 @@ from linreg_ui.state.settings import FEATURES, Chosen, Settings
 # For all the runs of a page together.
 MAX_UPDATES = 1_000_000
 MAX_VALUES_READ = 400_000_000
+ALL_ROWS = Fix("Use all rows in each update", {"batch": 0})
 
 
 @dataclass(frozen=True)
@@ -97,6 +97,12 @@ class Experiment:
         return (self.features + 1) * (self.rows if reads_rows else 1)
 
     @property
+    def work(self) -> float:
+        """The share of a page's limits that its run takes."""
+        values = self.plan.epochs * self.values_per_epoch
+        return max(self.updates / MAX_UPDATES, values / MAX_VALUES_READ)
+
+    @property
     def titles(self) -> tuple[str, str]:
         """Of the first feature and of the target, with their units."""
         source, titled = self.split.encoder.sources[0], self.dataset.titled
@@ -141,13 +147,10 @@ class Experiment:
         steps = self.plan.epochs + INNER_STEPS * (self.batches > 1)
         return 8 * (self.features + 2) * (3 * rows + 4 * steps + 4 * min(steps, 10_000))
 
-    def check_size(self) -> None:
-        check_work([self])
-
-    def run(self, progress: Progress | None = None) -> Run:
+    def run(self) -> Run:
         check_work([self])
         with refusing():
-            return follow(self.problem, self.plan, progress)
+            return follow(self.problem, self.plan)
 
 
 def check_work(runs: Sequence[Experiment], fix: Fix | None = None) -> None:
@@ -161,8 +164,7 @@ def check_work(runs: Sequence[Experiment], fix: Fix | None = None) -> None:
             n=values,
             most=MAX_VALUES_READ,
         )
-        full = Fix("Use all rows in each update", {"batch": 0})
-        raise Refusal(message, fix or (full if one.problem.is_quadratic else None))
+        raise Refusal(message, fix or (ALL_ROWS if one.problem.is_quadratic else None))
     if (updates := sum(run.updates for run in runs)) > MAX_UPDATES:
         message = say(
             "This needs the work of {n:,} updates, and the limit is {most:,}. "

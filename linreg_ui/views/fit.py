@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from linreg_core import Run
-from linreg_core.descent import Progress
 from linreg_ui.charts import markup
 from linreg_ui.charts.figures import axis, flat_layout, padded
 from linreg_ui.charts.loss import loss_panel, loss_trail
@@ -62,8 +61,8 @@ def _step_panel(terrain: Terrain) -> Panel:
 
 
 def play_fit(experiment: Experiment) -> None:
-    def build(progress: Progress) -> Scene:
-        scene = fit_scene(experiment, experiment.run(progress))
+    def build() -> Scene:
+        scene = fit_scene(experiment, experiment.run())
         return _editable(scene, session().drawing) if experiment.dataset.key == "points" else scene
 
     play(experiment, build, step_channels)

@@ -30,7 +30,7 @@ def table(key):
 
 def runs_of(key, **chosen):
     experiment = Experiment.of("compare", table(key), chosen)
-    return [run for _, run in compare_scene(experiment, lambda share: None)[1]]
+    return [run for _, run in compare_scene(experiment)[1]]
 
 
 def needed(run):
@@ -131,7 +131,7 @@ def test_scaling_rounds_the_bowl():
 
 
 def test_the_sweep_gives_each_alphas_own_final_loss():
-    alphas, losses = final_losses(Experiment.of("fit", load("six-points"), {}), lambda share: None)
+    alphas, losses = final_losses(Experiment.of("fit", load("six-points"), {}))
     for i in (0, 50, 90, 115):
         assert losses[i] == approx(train(X, Y, alphas[i], 100).loss[-1], rel=1e-8)
 

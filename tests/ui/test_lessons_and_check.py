@@ -29,7 +29,7 @@ claims = ["status == 'converged'", "abs(final_m * 19 + final_b - 12.5) < 0.001"]
 
 
 def facts_of(lesson):
-    return stage(lesson, lesson_experiment(lesson, {}), lambda share: None)[1]
+    return stage(lesson, lesson_experiment(lesson, {}))[1]
 
 
 @pytest.mark.parametrize(
@@ -96,7 +96,7 @@ def test_a_faulty_lesson_is_named_with_its_field_and_spares_the_others(tmp_path,
 def test_a_fault_that_only_the_run_shows_is_a_message_too(old, new):
     lesson = parse_lesson("outliers", SAVED.replace(old.encode(), new.encode()))
     with pytest.raises(LessonError, match="outliers"):
-        lesson_scene(lesson, "1", lesson_experiment(lesson, {}), lambda share: None)
+        lesson_scene(lesson, "1", lesson_experiment(lesson, {}))
 
 
 def test_a_lesson_opened_on_its_page_leaves_that_pages_work_alone(app):

@@ -78,7 +78,7 @@ def test_where_nothing_mends_the_verdict_says_so_and_offers_nothing():
 )
 def test_a_drag_shows_the_status_of_its_release(link):
     case = experiment_of(link)
-    shown = ladder(case, "", step_channels, lambda share: None).statuses[::4]
+    shown = ladder(case, "", step_channels).statuses[::4]
     plans = [replace(case.plan, alpha=alpha) for alpha in rungs(case)[::4]]
     released = [follow(case.problem, plan).status for plan in plans]
     assert len(set(released)) >= 2 and Status.DESCENDING in released

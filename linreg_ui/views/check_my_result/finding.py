@@ -5,9 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from linreg_core import Match, Run, follow
-from linreg_core.descent import Progress
 from linreg_core.explain import NO_BUG, diagnose, replay
-from linreg_ui.experiment.experiment import Experiment
+from linreg_ui.experiment.experiment import Experiment, check_work
 from linreg_ui.experiment.refusal import refusing
 from linreg_ui.state.settings import PLAIN
 from linreg_ui.text import typed_number
@@ -38,21 +37,21 @@ def typed_numbers(text: str, expected: int) -> list[str]:
 
 
 @refusing()
-def examine(experiment: Experiment, progress: Progress) -> Finding:
+def examine(experiment: Experiment) -> Finding:
     experiment = experiment.changed(PLAIN)
     settings, problem, plan = experiment.settings, experiment.problem, experiment.plan
     right_plan, units = plan, settings.units
     if units == "scaled":
         m0, b0 = problem.scaler.to_line(problem.using(scaling="none").start(plan.m0, plan.b0))
         right_plan = replace(plan, m0=m0, b0=float(b0))
-    experiment.check_size()
-    run = follow(problem, right_plan, progress)
+    check_work([experiment])
+    run = follow(problem, right_plan)
     if settings.my_m.strip() and settings.my_b.strip():
         try:
             m, b = typed_numbers(settings.my_m, len(problem.x.T)), typed_numbers(settings.my_b, 1)
         except ValueError as ambiguous:
             return Finding(run, (), str(ambiguous))
-        found = diagnose(problem, plan, m, " ".join(b), units=units, progress=progress)
+        found = diagnose(problem, plan, m, " ".join(b), units=units)
         hint = "" if found.matches else _hint(experiment, m, b)
         return Finding(run, found.matches, hint or found.summary)
     if settings.mistake:

@@ -8,11 +8,12 @@ import numpy as np
 
 from linreg_core import Forecast, Run
 from linreg_core.advice import round_down, tune_alpha
-from linreg_core.descent import Progress
 from linreg_core.status import NEAR
 from linreg_io.messages import say, shorten
-from linreg_ui.experiment.experiment import Experiment
+from linreg_ui.budget import room_for
+from linreg_ui.experiment.experiment import ALL_ROWS, Experiment, check_work
 from linreg_ui.experiment.refusal import Fix, Refusal
+from linreg_ui.experiment.split import FEWER
 from linreg_ui.state.labels import OPTIMIZERS
 from linreg_ui.state.links import pin_text, read_query
 from linreg_ui.state.rules import as_text
@@ -38,24 +39,26 @@ _SCALINGS = {
 
 
 class Race(NamedTuple):
-    """Each entrant has a name. The pinned ones come first. A race may set its own `scaling`."""
+    """Each entrant has a name. The pinned ones come first. A race may set its own `scaling`.
+
+    `lighter` is offered where the race is too much work.
+    """
 
     lesson: str
     entrants: list[tuple[str, Experiment]]
     log_loss: bool = False
     scaling: str = ""
+    lighter: Fix | None = None
 
     @property
     def pins(self) -> dict[str, str]:
         return {pin_text(one.settings, name): name for name, one in self.entrants}
 
-    def run(self, progress: Progress) -> list[Run]:
-        for _, one in self.entrants:
-            one.check_size()
-        runs: list[Run] = []
-        for _, one in self.entrants:
-            runs.append(one.run(lambda share: progress((len(runs) + share) / len(self.entrants))))
-        return runs
+    def run(self) -> list[Run]:
+        runs = [one for _, one in self.entrants]
+        check_work(runs, self.lighter)
+        with room_for(max(one.memory for one in runs), FEWER):
+            return [one.run() for one in runs]
 
 
 def race_of(experiment: Experiment) -> Race:
@@ -181,7 +184,11 @@ def _own(experiment: Experiment) -> Race:
     lesson = say(
         "Change the settings to try a run, and pin it to keep it. Up to {n} can race.", n=MAX_RUNS
     )
-    return Race(lesson, list(zip(names, runs, strict=True)))
+    longest = max(range(len(runs)), key=lambda i: runs[i].work)
+    lighter = ALL_ROWS
+    if longest < len(now.run):
+        lighter = Fix("Remove the longest run", unpinned(now, now.run[longest]))
+    return Race(lesson, list(zip(names, runs, strict=True)), lighter=lighter)
 
 
 def _names(runs: list[Settings]) -> list[str]:

@@ -8,18 +8,17 @@ from html import escape
 import numpy as np
 
 from linreg_core import Forecast, Run, Status
-from linreg_core.descent import Progress
 from linreg_core.surface import Window
 from linreg_io.messages import say
 from linreg_ui.charts import markup
 from linreg_ui.charts.runs import racing_panels
 from linreg_ui.charts.terrain import Terrain, map_panel, path_mark
 from linreg_ui.charts.tracks import frames, place_channels
-from linreg_ui.experiment.experiment import Experiment
+from linreg_ui.experiment.experiment import Experiment, check_work
 from linreg_ui.player.scene import Panel, Scene
 from linreg_ui.text import number
 from linreg_ui.views.compare.races import Race, race_of, unpinned
-from linreg_ui.views.compare.sweep import sweep_scene
+from linreg_ui.views.compare.sweep import SWEEP_RUNS, sweep_scene
 
 _SHORT_OF_IT = {
     Status.DIVERGED: "diverged",
@@ -28,14 +27,13 @@ _SHORT_OF_IT = {
 }
 
 
-def compare_scene(
-    experiment: Experiment, progress: Progress
-) -> tuple[Scene, list[tuple[Experiment, Run]]]:
+def compare_scene(experiment: Experiment) -> tuple[Scene, list[tuple[Experiment, Run]]]:
     if experiment.settings.view == "sweep":
-        run = experiment.run(progress)
-        return sweep_scene(experiment, run, progress), [(experiment, run)]
+        check_work([experiment] * SWEEP_RUNS)
+        run = experiment.run()
+        return sweep_scene(experiment, run), [(experiment, run)]
     race = race_of(experiment)
-    runs = race.run(progress)
+    runs = race.run()
     if race.scaling:
         experiment = experiment.changed({"scaling": race.scaling})
     shapes = experiment.settings.view == "shapes"

@@ -7,7 +7,6 @@ import numpy as np
 
 from linreg_core import Run
 from linreg_core.checks import Array
-from linreg_core.descent import Progress
 from linreg_core.training import sweep
 from linreg_io.messages import say, say_count
 from linreg_ui.charts.figures import DASHED, color, flat_layout, log_axis, to_json, trace
@@ -19,22 +18,23 @@ from linreg_ui.player.scene import Mark, Panel, Scene, View
 from linreg_ui.text import number
 from linreg_ui.views.fit import fit_scene
 
+# The rates share the reading of the rows, so all of them cost as much as this many runs.
+SWEEP_RUNS = 10
 
-def final_losses(experiment: Experiment, progress: Progress) -> tuple[Array, Array]:
+
+def final_losses(experiment: Experiment) -> tuple[Array, Array]:
     """The rates tried, and the loss that each ends on: infinite where it overflowed."""
     alphas = rungs(experiment)
     if forecast := experiment.forecast:
         # The curve turns sharply at the limit.
         alphas = np.union1d(alphas, forecast.alpha_limit * np.linspace(0.9, 1.04, 29))
-    runs = sweep(experiment.problem, experiment.plan, alphas, 12, progress)
+    runs = sweep(experiment.problem, experiment.plan, alphas, 12)
     return alphas, np.array([math.inf if run.overflowed else run.loss[-1] for run in runs])
 
 
-def sweep_scene(experiment: Experiment, run: Run, progress: Progress) -> Scene:
+def sweep_scene(experiment: Experiment, run: Run) -> Scene:
     any_alpha = replace(run.plan, alpha=1.0)
-    alphas, losses = memo(
-        run.problem, "sweep", any_alpha, lambda: final_losses(experiment, progress), 8
-    )
+    alphas, losses = memo(run.problem, "sweep", any_alpha, lambda: final_losses(experiment), 8)
     bottom = run.problem.close**2 / 1e4
     first = max(float(run.loss[0]), bottom)
     losses = np.clip(losses, bottom, 1e3 * first)

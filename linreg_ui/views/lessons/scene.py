@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
 
-from linreg_core.descent import Progress
 from linreg_io.lessons import Lesson, LessonError
 from linreg_io.messages import say
 from linreg_ui.charts import markup
@@ -20,24 +19,24 @@ from linreg_ui.views.many_features.scene import many_readout, many_scene
 from linreg_ui.views.step_by_step.scene import steps_scene
 
 
-def stage(lesson: Lesson, experiment: Experiment, progress: Progress) -> tuple[Scene, list[Facts]]:
+def stage(lesson: Lesson, experiment: Experiment) -> tuple[Scene, list[Facts]]:
     """The scene of the lesson's page, with a shorter read-out, and the numbers of each run."""
     if lesson.page == "check_my_result":
-        finding = examine(experiment, progress)
+        finding = examine(experiment)
         theirs = [path_facts(experiment, match.theta) for match in finding.matches]
         return check_scene(experiment, finding), [run_facts(experiment, finding.right), *theirs]
     if lesson.page == "compare":
-        scene, runs = compare_scene(experiment, progress)
+        scene, runs = compare_scene(experiment)
         return replace(scene, header=""), [run_facts(*entrant) for entrant in runs]
-    run = experiment.run(progress)
+    run = experiment.run()
     draw = {"fit": fit_scene, "step_by_step": steps_scene, "many_features": many_scene}[lesson.page]
     readout = markup.readout(markup.equation(), markup.figure("loss", "loss"))
     header = many_readout(experiment) if draw is many_scene else readout
     return replace(draw(experiment, run), header=header), [run_facts(experiment, run)]
 
 
-def lesson_scene(lesson: Lesson, answer: str, experiment: Experiment, progress: Progress) -> Scene:
-    scene, facts = stage(lesson, experiment, progress)
+def lesson_scene(lesson: Lesson, answer: str, experiment: Experiment) -> Scene:
+    scene, facts = stage(lesson, experiment)
     known = [panel.id for panel in scene.panels]
     if not set(" ".join(lesson.panels).split()) <= set(known):
         cause = say("Its page has these panels: {names}.", names=", ".join(known))

@@ -10,6 +10,7 @@ from linreg_io import TableError
 from linreg_io.datasets import Dataset
 from linreg_io.messages import say, say_count
 from linreg_io.prepare.encoder import Source
+from linreg_ui.budget import room_for
 from linreg_ui.controls.export import download_table
 from linreg_ui.controls.fields import remembered, select
 from linreg_ui.controls.preview import show_frame
@@ -18,6 +19,7 @@ from linreg_ui.controls.upload import ask, own_table, reading_options
 from linreg_ui.experiment.experiment import Experiment
 from linreg_ui.experiment.refusal import Doubt
 from linreg_ui.experiment.results import predict_rows
+from linreg_ui.state.imports import SMALLER_FILE
 from linreg_ui.state.rules import as_text
 from linreg_ui.text import markdown, number, typed_number
 from linreg_ui.views.many_features.report import Outcome
@@ -64,7 +66,7 @@ def _typed(experiment: Experiment, end: Outcome) -> None:
         answer.warning(markdown(say("There is no prediction: {reason}.", reason=problem)))
     else:
         answer.metric(markdown(say("Predicted {name}", name=experiment.titles[1])), number(value))
-    download_table("Download this prediction", lambda: result, "prediction")
+    download_table("Download this prediction", lambda: result, "prediction", result.size)
 
 
 def _field(dataset: Dataset, source: Source) -> Any:
@@ -80,7 +82,8 @@ def _field(dataset: Dataset, source: Source) -> Any:
 
 
 def _table(experiment: Experiment, end: Outcome, new: Dataset) -> None:
-    result = predict_rows(experiment, end.theta, new)
+    with room_for(24 * len(new.frame) * (experiment.features + 5), SMALLER_FILE):
+        result = predict_rows(experiment, end.theta, new)
     if failed := int(result.iloc[:, -2].isna().sum()):
         st.warning(
             say_count(
@@ -90,5 +93,5 @@ def _table(experiment: Experiment, end: Outcome, new: Dataset) -> None:
             )
         )
     show_frame(result[[result.columns[-2], *result.columns.delete(-2)]])
-    download_table("Download the predictions", lambda: result, "predictions")
+    download_table("Download the predictions", lambda: result, "predictions", result.size)
     st.caption("  \n".join(map(markdown, new.table.notes if new.table else ())))

@@ -1,6 +1,7 @@
 """The result of a model with many features, in figures and in words."""
 
 import math
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -10,8 +11,9 @@ from linreg_core import Run, Status, mae, mse, r_squared, rmse
 from linreg_core.checks import Array
 from linreg_core.collinearity import constant_features, dependent_features
 from linreg_io.messages import listing, quote, say, say_count
+from linreg_ui.budget import MB, room_for
 from linreg_ui.experiment.experiment import Experiment
-from linreg_ui.experiment.split import Split
+from linreg_ui.experiment.split import FEWER, Split
 from linreg_ui.memo import memo
 from linreg_ui.text import number
 
@@ -52,12 +54,13 @@ def _scores(split: Split, predict: Callable[[Array], Array]) -> dict[str, float]
 
 
 def _yardsticks(split: Split) -> dict[str, dict[str, float]]:
-    from sklearn.linear_model import LinearRegression  # Slow to import, and needed only here.
-
     # Standardised, because its solver drops features whose units make them look small.
     train = split.train.problem.using(scaling="standardize")
-    scale = train.scaler.transform
-    exact = LinearRegression(copy_X=False, tol=1e-10).fit(scale(train.x), train.y)
+    scale, library = train.scaler.transform, 0 if "sklearn" in sys.modules else 95 * MB
+    with room_for(library + 3 * train.x.nbytes, FEWER):
+        from sklearn.linear_model import LinearRegression  # Large, and needed only here.
+
+        exact = LinearRegression(copy_X=False, tol=1e-10).fit(scale(train.x), train.y)
     return {
         "scikit-learn's LinearRegression": _scores(split, lambda x: exact.predict(scale(x))),
         "Always the mean": _scores(split, lambda x: np.full(len(x), train.summary.y_mean)),

@@ -7,7 +7,6 @@ import pandas as pd
 import streamlit as st
 
 from linreg_core import Status
-from linreg_core.descent import Progress
 from linreg_io.messages import say
 from linreg_ui.charts.tracks import step_channels, surface_axes
 from linreg_ui.controls.export import download_table
@@ -37,8 +36,8 @@ def surface_fields(experiment: Experiment) -> None:
 
 
 def play_with_results(experiment: Experiment) -> None:
-    def build(progress: Progress) -> Scene:
-        run = experiment.run(progress)
+    def build() -> Scene:
+        run = experiment.run()
         memo(tab(), "outcome", experiment, lambda: Outcome.of(run))
         return many_scene(experiment, run)
 
@@ -106,7 +105,8 @@ def _residuals(experiment: Experiment, end: Outcome) -> None:
     with table:
         show_frame(compared, height=330)
         label = "Download all test rows" if side == "test" else "Download all training rows"
-        download_table(label, partial(predictions, experiment, end.theta, [side]), f"{side}-rows")
+        make = partial(predictions, experiment, end.theta, [side])
+        download_table(label, make, f"{side}-rows", len(rows) * (experiment.features + 5))
 
 
 def _scaling(experiment: Experiment, _: Outcome) -> None:
