@@ -39,9 +39,9 @@ class Job:
     def give_way(self) -> None:
         self.__exit__()
         until = time.monotonic() + _PATIENCE_SECONDS
-        while not self._has_turn:
+        # A lock is not fair: without this moment, its last holder would take it again.
+        time.sleep(0.0005)
+        while (_quick and time.monotonic() < until) or not _turn.acquire(timeout=0.1):
             time.sleep(0.002)
             self._check()
-            if not _quick or time.monotonic() > until:
-                self._has_turn = _turn.acquire(timeout=0.1)
-        self._used, self._since = time.thread_time(), time.monotonic()
+        self._has_turn, self._used, self._since = True, time.thread_time(), time.monotonic()

@@ -15,6 +15,7 @@ from streamlit import runtime
 
 from linreg_ui import budget
 from linreg_ui.controls.tab import TABS
+from linreg_ui.server.sockets import send_at_once
 from linreg_ui.state.imports import MAX_KEPT_BYTES, SMALLER_FILE
 from linreg_ui.state.storage import keeps_all
 
@@ -67,6 +68,7 @@ async def tidying_up(_: object) -> AsyncIterator[None]:
     budget.total = int(os.environ.get("DESCENT_MEMORY_MB", 690)) * budget.MB
     # What is loaded by now stays, and need not be searched for garbage again and again.
     gc.freeze()
+    send_at_once()
     task = asyncio.create_task(_tidy())
     yield
     task.cancel()
