@@ -5,3 +5,4 @@ from pathlib import Path
 
 WEB = Path(__file__).with_name("web")
 PLOTLY = Path(str(files("plotly"))) / "package_data"
+SHEETS = sorted(WEB.glob("*.css"))

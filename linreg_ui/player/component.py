@@ -10,7 +10,7 @@ import streamlit as st
 from streamlit.components.v1 import declare_component
 from streamlit.components.v2.types import ComponentRenderer
 
-from linreg_ui.player import PLOTLY, WEB
+from linreg_ui.player import PLOTLY, SHEETS, WEB
 
 
 def _version(files: Iterable[Path]) -> str:
@@ -21,7 +21,9 @@ def _version(files: Iterable[Path]) -> str:
 _NAMES = {WEB: _version(WEB.iterdir()), PLOTLY: _version([PLOTLY / "plotly.min.js"])}
 ADDRESSES = {folder: f"component/{__name__}.{name}" for folder, name in _NAMES.items()}
 _LOADER = Template((WEB / "loader.js").read_text(encoding="utf-8")).safe_substitute(
-    PLAYER_AT=ADDRESSES[WEB], PLOTLY_AT=ADDRESSES[PLOTLY]
+    PLAYER_AT=ADDRESSES[WEB],
+    PLOTLY_AT=ADDRESSES[PLOTLY],
+    SHEETS=" ".join(css.name for css in SHEETS),
 )
 
 

@@ -4,7 +4,7 @@ import base64
 import json
 from collections.abc import Iterable
 
-from linreg_ui.player import PLOTLY, WEB
+from linreg_ui.player import PLOTLY, SHEETS, WEB
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -36,7 +36,7 @@ def offline_page(packets: Iterable[bytes]) -> bytes:
         for path in sorted(WEB.glob("*.js"))
     }
     return _PAGE.format(
-        style=(WEB / "player.css").read_text(encoding="utf-8"),
+        style="".join(sheet.read_text(encoding="utf-8") for sheet in SHEETS),
         plotly=_address((PLOTLY / "plotly.min.js").read_bytes()),
         modules=json.dumps({"imports": modules}),
         packets="\n".join(

@@ -14,7 +14,7 @@ from starlette.datastructures import Headers
 from starlette.responses import HTMLResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from linreg_ui.player import PLOTLY, WEB
+from linreg_ui.player import PLOTLY, SHEETS, WEB
 from linreg_ui.player.component import ADDRESSES
 from linreg_ui.state.pages import PAGES
 
@@ -35,7 +35,9 @@ _FILES = {
 
 @cache
 def compressed(path: Path) -> bytes:
-    return gzip.compress(path.read_bytes(), compresslevel=6)
+    # plotly.js runs most of its code as it loads. With V8's hint, Chrome compiles it aside.
+    hint = b"//# allFunctionsCalledOnLoad\n" if path.parent == PLOTLY else b""
+    return gzip.compress(hint + path.read_bytes(), compresslevel=6)
 
 
 @cache
@@ -44,7 +46,7 @@ def front_page() -> str:
     player = ADDRESSES[WEB]
     links = [
         f'<link rel="preload" as="script" href="./{ADDRESSES[PLOTLY]}/plotly.min.js">',
-        f'<link rel="preload" as="style" href="./{player}/player.css">',
+        *(f'<link rel="preload" as="style" href="./{player}/{css.name}">' for css in SHEETS),
         *(f'<link rel="modulepreload" href="./{player}/{js.name}">' for js in WEB.glob("*.js")),
     ]
     page = (_STREAMLIT / "index.html").read_text(encoding="utf-8")

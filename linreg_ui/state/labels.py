@@ -16,6 +16,14 @@ class Option(NamedTuple):
     parameters: Mapping[str, Rule] = {}
 
 
+class Symbols(NamedTuple):
+    """What a notation calls the slope, the intercept and the loss."""
+
+    m: str
+    b: str
+    loss: str
+
+
 _BELOW_1 = 0.999999
 _MOMENTUM = {"momentum": real(optimizers.Momentum.momentum, "Momentum μ", 0, _BELOW_1)}
 _RHO = {"rho": real(optimizers.RMSProp.rho, "Smoothing ρ", 0, _BELOW_1)}
@@ -47,7 +55,12 @@ DATASETS = {
 }
 OWN_DATA = ("points", "upload", "paste", "link")
 SCALINGS = {"none": "None", "center": "Centre", "standardize": "Standardise", "minmax": "Min-max"}
-NOTATIONS = {"mb": "m, b", "wb": "w, b", "theta": "θ₁, θ₀"}
+SYMBOLS = {
+    "mb": Symbols("m", "b", "L"),
+    "wb": Symbols("w", "b", "L"),
+    "theta": Symbols("θ₁", "θ₀", "J"),
+}
+NOTATIONS = {name: f"{symbols.m}, {symbols.b}" for name, symbols in SYMBOLS.items()}
 RACES = {
     "rates": "Learning rates",
     "optimizers": "Optimizers",

@@ -120,6 +120,10 @@ class Settings:
     def __hash__(self) -> int:
         return hash(tuple(self.values.values()))
 
+    @property
+    def symbols(self) -> labels.Symbols:
+        return labels.SYMBOLS[self.notation]
+
     def parameters(self, method: str) -> list[str]:
         """The settings that belong to the chosen "optimizer" or "loss"."""
         return list(_METHODS[method][self.values[method]].parameters)

@@ -1,5 +1,5 @@
 // The only script that travels with each message. It fetches the rest, once for the page.
-// component.py fills in the two addresses, which are relative so that a path prefix works.
+// component.py fills in the names. The addresses are relative, so that a path prefix works.
 
 const [PLAYER, PLOTLY] = ["$PLAYER_AT", "$PLOTLY_AT"].map(
   (path) => new URL(path, document.baseURI).href,
@@ -19,7 +19,9 @@ export default function (component) {
   const ready = (page.descentPlayer ??= Promise.all([
     import(`${PLAYER}/main.js`),
     load("script", { src: `${PLOTLY}/plotly.min.js` }),
-    load("link", { rel: "stylesheet", href: `${PLAYER}/player.css` }),
+    ..."$SHEETS"
+      .split(" ")
+      .map((name) => load("link", { rel: "stylesheet", href: `${PLAYER}/${name}` })),
   ]).then(([main]) => main));
   const { data, parentElement, setStateValue } = component;
   // The tab's state does not wait for Plotly.
