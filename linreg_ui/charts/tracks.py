@@ -12,8 +12,10 @@ from linreg_core.surface import cut
 from linreg_ui.experiment.experiment import Experiment
 from linreg_ui.player.scene import Series, Track
 
-# Every epoch up to this one has a frame. Later ones are thinned.
+# Every epoch up to this one has a frame. Later ones are thinned,
 EXACT_EPOCHS = 10_000
+# except for this many steps around the end, and around the place that the player last asked for.
+STRETCH = 200
 
 
 class Frames(NamedTuple):
@@ -28,7 +30,7 @@ class Frames(NamedTuple):
 Channels = Callable[[Experiment, Frames], Track]
 
 
-def frames(run: Run, whole_epochs: bool = False) -> Frames:
+def frames(run: Run, whole_epochs: bool = False, near: float = 0) -> Frames:
     """With mini-batches a step is one update, or with `whole_epochs` all those of an epoch."""
     plan, rows = run.plan, len(run.problem.y)
     epoch, theta = (
@@ -36,7 +38,8 @@ def frames(run: Run, whole_epochs: bool = False) -> Frames:
     )
     keep = np.flatnonzero(epoch <= EXACT_EPOCHS)
     if len(keep) < len(epoch):
-        keep = np.union1d(keep, thin(len(epoch) - 1, 6000))
+        close = np.minimum(abs(epoch - near), epoch[-1] - epoch) <= STRETCH
+        keep = np.unique(np.r_[keep, thin(len(epoch) - 1, 6000), np.flatnonzero(close)])
     alpha = plan.rate(np.full(len(keep), plan.alpha), np.floor(epoch[keep]))
     if plan.is_plain(rows):
         with np.errstate(all="ignore"):

@@ -44,12 +44,12 @@ def play(
         cue = replace(cue, epoch=epoch, play=False)
     cue = replace(cue, present=current.orders.get("present", False))
     # The ladder does not depend on α, so a new α leaves it where it is: in the browser.
-    any_alpha = current.page, experiment.changed({"alpha": 1.0})
+    any_alpha = current.page, experiment.changed({"alpha": 1.0, "near": 0.0})
     ladder_id = str(hash(any_alpha))
 
     def scene_packet() -> bytes:
         with room_for(12 * MB + experiment.memory, FEWER):
-            scene = build()
+            scene = replace(build(), near=experiment.settings.near)
             return pack(replace(scene, cue=cue, slider=channels and slider(experiment, ladder_id)))
 
     def ladder_packet() -> bytes | None:

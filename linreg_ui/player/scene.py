@@ -53,6 +53,8 @@ class Mark:
     segments  a stroke from each `at` to its `to`
     arrow     one arrow from `at` to `to`
     squares   a square on each upright segment from `at` to `to`
+
+    During play a mark `glides` from one frame to the next, or else jumps.
     """
 
     kind: Literal["trail", "line", "dots", "segments", "arrow", "squares"]
@@ -65,6 +67,7 @@ class Mark:
     track: int = 0
     label: str = ""
     value: str = ""
+    glides: bool = True
 
     def __post_init__(self) -> None:
         self.at = [_moving(axis) for axis in self.at]
@@ -142,6 +145,8 @@ class Scene:
     """`areas` and `rows` place the panels by their ids, as in a CSS grid.
 
     With `paging`, a clicker's keys are reported to Python instead of stepping through epochs.
+    An epoch takes `steps` presses of a key. A long run has a frame for each step `near` one
+    epoch, and the player asks for another such stretch when it needs one, unless that is None.
     """
 
     tracks: Sequence[Track]
@@ -155,6 +160,8 @@ class Scene:
     slider: Slider | None = None
     cue: Cue = field(default_factory=Cue)
     paging: bool = False
+    steps: int = 1
+    near: float | None = None
 
     def showing(self, areas: Sequence[str]) -> "Scene":
         """The same scene with only the panels that these rows name."""

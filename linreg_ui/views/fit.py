@@ -23,7 +23,8 @@ _AREAS = ("fit loss", "map surface")
 
 
 def fit_scene(experiment: Experiment, run: Run) -> Scene:
-    track, asked = step_channels(experiment, frames(run)), experiment.settings.predict
+    track = step_channels(experiment, frames(run, near=experiment.settings.near))
+    asked = experiment.settings.predict
     if asked is not None:
         track["prediction"] = track["m"] * asked + track["b"]
     terrain = Terrain.of(experiment, [run.theta[0]])

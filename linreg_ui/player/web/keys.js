@@ -2,7 +2,7 @@
 
 const KEYS = [
   ["Space", "Play or pause"],
-  ["← →", "One epoch back or forward"],
+  ["← →", "One epoch back or forward, or on the blackboard one batch"],
   ["Home End", "First or last epoch"],
   ["PageUp PageDown", "A clicker: back or forward, by epoch or by scene"],
   ["1 … 6", "Show one panel alone"],
@@ -24,7 +24,7 @@ export function listenToKeys(player, signal) {
   const [{ timeline }, { help }] = [player, player.controls];
   /** @param {1 | -1} direction */
   const page = (direction) =>
-    player.scene?.paging ? player.send({ page: direction }) : timeline.step(direction);
+    player.scene?.paging ? player.send({ page: direction }) : timeline.step(direction, 1);
   /** @type {Record<string, () => void>} */
   const actions = {
     " ": () => timeline.toggle(),

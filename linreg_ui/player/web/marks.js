@@ -150,7 +150,7 @@ export function drawMarks(stage, marks, moments) {
     context.globalAlpha = mark.opacity;
     context.lineCap = mark.dash.length ? "butt" : "round";
     context.setLineDash(mark.dash.map((length) => length * context.lineWidth));
-    const moment = moments[mark.track];
+    const moment = mark.glides ? moments[mark.track] : { ...moments[mark.track], blend: 0 };
     const [at, to] = [mark.at, mark.to].map((axes) => locate(axes, moment, stage));
     KINDS[mark.kind](stage, { at, to, mark, moment });
   }

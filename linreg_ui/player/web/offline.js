@@ -12,5 +12,5 @@ for (const { textContent } of document.querySelectorAll("script[data-packet]")) 
   }
   // There is no Python here to answer a gesture.
   for (const panel of message.panels) if (panel.gesture !== "hover") panel.gesture = "";
-  new Player(document.body, () => {}).show({ ...message, paging: false });
+  new Player(document.body, () => {}).show({ ...message, paging: false, near: null });
 }

@@ -12,7 +12,7 @@ import { Timeline } from "./timeline.js";
 export class Player {
   /** @type {Scene | null} */
   scene = null;
-  timeline = new Timeline();
+  timeline = new Timeline((near) => this.send({ choose: { near } }));
   /** @type {Panel[]} */
   panels = [];
   presenting = false;
@@ -76,6 +76,7 @@ export class Player {
     }
     this.enlarge((newCue && cue.panel) || this.#enlarged);
     this.setPreview(this.controls.alpha.held ? this.#preview : null);
+    this.timeline.receive(scene, newCue && !cue.play ? cue.epoch : null);
   }
 
   /** @param {PanelSpec[]} specs */

@@ -19,6 +19,15 @@ export class Timeline {
   speed = 1;
   /** Resting on the last epoch: a longer run then shows its end too. */
   atEnd = false;
+  /** @type {Pick<Scene, "steps" | "near">} */
+  #scene = { steps: 1, near: null };
+  /** @type {number | null} An epoch whose frame is still on its way from Python. */
+  #wanted = null;
+
+  /** @param {(epoch: number) => void} ask Asks for the frames around an epoch. */
+  constructor(ask) {
+    this.ask = ask;
+  }
 
   get last() {
     return this.stops[this.stops.length - 1];
@@ -55,18 +64,43 @@ export class Timeline {
   /** Pause on the frame at or before an epoch. @param {number} epoch */
   seek(epoch) {
     this.playing = false;
+    this.#wanted = null;
     this.epoch = this.stops[floorIndex(this.stops, epoch)];
     this.atEnd = this.last > 0 && this.epoch === this.last;
   }
 
-  /** Go to the neighbouring whole epoch. @param {1 | -1} direction */
-  step(direction) {
-    let index = floorIndex(this.stops, this.epoch) + direction;
-    while (this.stops[index] % 1) index += direction;
-    this.seek(this.stops[index] ?? (direction > 0 ? this.last : 0));
+  /** Go to the next or the last of an epoch's `steps`. @param {1 | -1} direction */
+  step(direction, steps = this.#scene.steps) {
+    const now = (this.#wanted ?? this.shown) * steps;
+    // The margin is for rounding: (1 / 49) * 49 is a little less than 1.
+    const next = direction > 0 ? Math.floor(now + 1e-6) + 1 : Math.ceil(now - 1e-6) - 1;
+    this.#reach(Math.max(0, Math.min(this.last, next / steps)));
+  }
+
+  /** Pause on exactly this epoch. Where a long run has no frame for it, Python is asked for one.
+   * @param {number} epoch */
+  #reach(epoch) {
+    const [index, { near }] = [floorIndex(this.stops, epoch), this.#scene];
+    if (this.stops[index] === epoch || epoch > this.last) return this.seek(epoch);
+    // There is nobody to ask, or this was the answer: the nearest frame that way has to do.
+    if (near === null || near === epoch)
+      return this.seek(this.stops[epoch > this.shown ? index + 1 : index]);
+    if (this.#wanted === null) this.ask(epoch);
+    this.seek(this.epoch);
+    this.#wanted = epoch;
+  }
+
+  /** A scene has come, perhaps with the frame that was wanted.
+   * @param {Scene} scene @param {number | null} start The epoch that its cue pauses on. */
+  receive(scene, start) {
+    const epoch = start ?? this.#wanted;
+    [this.#scene, this.#wanted] = [scene, null];
+    if (epoch !== null && Math.round(epoch * scene.steps) / scene.steps === epoch)
+      this.#reach(epoch);
   }
 
   toggle() {
+    this.#wanted = null;
     if (this.playing) return this.seek(this.epoch);
     if (this.epoch >= this.last) this.epoch = 0;
     this.playing = this.last > 0;

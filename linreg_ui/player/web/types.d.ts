@@ -20,6 +20,7 @@ interface Mark {
   track: number;
   label: string;
   value: string;
+  glides: boolean;
 }
 
 interface View {
@@ -71,6 +72,8 @@ interface Scene {
   slider: Slider | null;
   cue: Cue;
   paging: boolean;
+  steps: number;
+  near: number | null;
 }
 
 interface Ladder {

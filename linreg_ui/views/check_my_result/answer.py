@@ -22,7 +22,7 @@ from linreg_ui.views.check_my_result.finding import Finding
 
 
 def check_scene(experiment: Experiment, finding: Finding) -> Scene:
-    right, is_line = frames(finding.right), experiment.features == 1
+    right, is_line = frames(finding.right, near=experiment.settings.near), experiment.features == 1
     paths = {"The right descent": (right.epoch, right.theta)}
     if finding.matches and (theirs := finding.matches[0]).name != "correct":
         paths[theirs.title] = theirs.epoch.astype(float), theirs.theta

@@ -48,7 +48,7 @@ def _race(experiment: Experiment, race: Race, runs: Sequence[Run]) -> Scene:
     settings, scaler, tracks, rows = experiment.settings, experiment.problem.scaler, [], []
     pins = settings.run if settings.race == "own" else ()
     for i, ((name, one), run) in enumerate(zip(race.entrants, runs, strict=True)):
-        epoch, _, theta, _ = frames(run)
+        epoch, _, theta, _ = frames(run, near=settings.near)
         if one.settings.scaling != settings.scaling:
             theta = scaler.to_theta(*run.problem.scaler.to_line(theta))
         tracks.append(place_channels(experiment, epoch, theta))
@@ -70,7 +70,7 @@ def _shapes(race: Race, runs: Sequence[Run]) -> Scene:
     """A map for each scaling, on which a ravine turns into a bowl."""
     tracks, maps, rows = [], [], []
     for i, ((name, one), run) in enumerate(zip(race.entrants, runs, strict=True)):
-        epoch, _, theta, _ = frames(run)
+        epoch, _, theta, _ = frames(run, near=one.settings.near)
         tracks.append(place_channels(one, epoch, theta))
         terrain = Terrain.of(one, [theta[0]])
         square = Window(terrain.window.bottom, np.full(2, terrain.window.half.max()))

@@ -24,7 +24,8 @@ _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def many_scene(experiment: Experiment, run: Run) -> Scene:
-    track, start = step_channels(experiment, frames(run)), run.theta[0]
+    track = step_channels(experiment, frames(run, near=experiment.settings.near))
+    start = run.theta[0]
     curves, keys = [loss_trail("train loss")], [("━", "model", "train")]
     if experiment.split.test:
         curves.insert(0, replace(loss_trail("test loss", "test", "data"), dash=(2.5, 2)))
