@@ -68,7 +68,7 @@ def rerun(link: str, app: str, _: int) -> float:
 
 
 def first_picture(browser: Browser, moment: str, app: str, _: int) -> float:
-    with open_tab(browser, app) as tab:
+    with open_tab(browser, f"{app}/?{SIX}") as tab:
         return tab.first(moment)
 
 

@@ -5,7 +5,7 @@ import streamlit as st
 from linreg_core.advice import MAX_EPOCHS
 from linreg_ui.controls.columns import choose_columns
 from linreg_ui.controls.data_source import choose_dataset
-from linreg_ui.controls.fields import field, field_row
+from linreg_ui.controls.fields import field, field_row, folded, notation_field
 from linreg_ui.controls.stage import play, share_and_export
 from linreg_ui.controls.tab import session, tab
 from linreg_ui.memo import memo
@@ -26,6 +26,7 @@ with st.sidebar:
     field_row(settings, "alpha", "epochs", "m0", "b0")
     for name in ("loss", "scaling", *["units"] * (settings.scaling != "none")):
         field(settings, name)
+    folded("More", lambda: notation_field(settings))
 
 with st.container(key="finding", gap="xsmall"):
     answer.result_form(experiment)

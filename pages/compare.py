@@ -7,7 +7,7 @@ from linreg_ui.charts.tracks import step_channels
 from linreg_ui.controls.columns import choose_columns
 from linreg_ui.controls.data_source import choose_dataset
 from linreg_ui.controls.descent import line_settings
-from linreg_ui.controls.fields import field, field_row
+from linreg_ui.controls.fields import field, field_row, folded, notation_field
 from linreg_ui.controls.pins import pin, pin_button
 from linreg_ui.controls.stage import play, share_and_export
 from linreg_ui.player.scene import Cue
@@ -41,6 +41,7 @@ with st.sidebar:
                 help="Pins these runs, so that you can add your own or remove some.",
                 on_click=lambda: pin(race_of(experiment).pins),
             )
+        folded("More", lambda: notation_field(settings))
 
 play(
     experiment,

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from linreg_ui.controls.fields import choice_field, field_row
+from linreg_ui.controls.fields import choice_field, field_row, notation_field
 from linreg_ui.controls.stage import play, share_and_export
 from linreg_ui.controls.tab import session
 from linreg_ui.player.scene import Cue
@@ -25,6 +25,8 @@ experiment = lesson_experiment(lesson, session().chosen)
 if lesson.adjustable:
     with own_line:
         field_row(experiment.settings, "m0", "b0")
+with st.sidebar:
+    notation_field(experiment.settings)
 
 play(
     experiment,

@@ -5,7 +5,7 @@ import streamlit as st
 from linreg_ui.controls.columns import choose_columns
 from linreg_ui.controls.data_source import choose_dataset
 from linreg_ui.controls.descent import line_settings
-from linreg_ui.controls.fields import field, folded
+from linreg_ui.controls.fields import field, folded, notation_field
 from linreg_ui.controls.layout import below
 from linreg_ui.controls.stage import play, share_and_export
 from linreg_ui.player.scene import Cue
@@ -20,7 +20,7 @@ with st.sidebar:
     experiment = choose_columns(choose_dataset(introduce=True))
     settings = experiment.settings
     line_settings(experiment, "scaling")
-    field(settings, "notation", radio=True, horizontal=True)
+    notation_field(settings)
     field(settings, "loss")
 
 play(

@@ -8,7 +8,7 @@ import streamlit as st
 
 from linreg_core.checks import Array
 from linreg_ui.charts.terrain import Terrain
-from linreg_ui.controls.fields import field, field_row, folded
+from linreg_ui.controls.fields import field, field_row, folded, notation_field
 from linreg_ui.controls.tab import session
 from linreg_ui.experiment.experiment import Experiment
 from linreg_ui.state.settings import TUNING
@@ -53,6 +53,8 @@ def more_settings(
         field_row(settings, *settings.parameters("optimizer"), *settings.parameters("loss"))
         for name in ("batch", *("shuffle", "seed") * bool(settings.batch), "decay", "tolerance"):
             field(settings, name)
+        if current.page != "step_by_step":
+            notation_field(settings)
         if current.scope.typed & TUNING.keys():
             st.button(
                 "Use the suggested settings",

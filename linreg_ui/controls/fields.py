@@ -56,7 +56,7 @@ def _choose(name: str, value: Any) -> None:
 
 
 def _about(name: str) -> dict[str, Any]:
-    return {"label": RULES[name].label, "help": RULES[name].help}
+    return {"label": Settings.of(session().chosen).label(name), "help": RULES[name].help}
 
 
 def _type_number(name: str, text: str) -> None:
@@ -81,6 +81,10 @@ def field(settings: Settings, name: str, **options: Any) -> None:
         st.text_input(
             autocomplete="off", **_about(name) | options, **bind(name, as_text(value), accept)
         )
+
+
+def notation_field(settings: Settings) -> None:
+    field(settings, "notation", radio=True, horizontal=True)
 
 
 def field_row(settings: Settings, *names: str) -> None:

@@ -10,6 +10,7 @@ from linreg_ui.experiment.experiment import Experiment
 from linreg_ui.player.component import mount
 from linreg_ui.state.labels import OWN_DATA
 from linreg_ui.state.links import complete, share_link
+from linreg_ui.state.pages import PAGES
 
 # The most that a QR code holds.
 _QR_BYTES = 2953
@@ -22,7 +23,8 @@ def share_dialog(experiment: Experiment) -> None:
         st.session_state["shared_epoch"] = float(told["epoch"])
     chosen = complete(current.page, experiment.settings, current.chosen)
     if current.page == "lessons":
-        chosen = {"scene": experiment.settings.scene, **current.scope.values}
+        own = {name: current.chosen.get(name) for name in PAGES["lessons"].shows}
+        chosen = own | {"scene": experiment.settings.scene}
     elif experiment.dataset.key in OWN_DATA:
         data = _own_data(experiment)
         chosen["dataset"] = "link" if data else "upload"

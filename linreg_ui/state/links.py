@@ -51,6 +51,11 @@ def read_query(query: Mapping[str, list[str]] | str) -> Link:
     return link
 
 
+def is_bare(query: Query) -> bool:
+    """Does it hold nothing of ours? Other sites add names of their own to a link."""
+    return not query.keys() & {*RULES, *_ORDERS, "v", "data"}
+
+
 def not_used(name: str, value: object, cause: ValueError) -> str:
     return say(
         "{value} was not used for {name}. {cause}", value=quote(str(value)), name=name, cause=cause

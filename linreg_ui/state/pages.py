@@ -14,16 +14,16 @@ class Page(NamedTuple):
     shows: tuple[str, ...]
 
 
-_RUN = (*settings.DATA, *settings.DESCENT, "sandbox")
+_RUN = (*settings.DATA, *settings.DESCENT, "notation", "sandbox")
 _LINE = (*_RUN, *settings.LINE)
 _MANY = (*_RUN, *settings.FEATURES, *settings.SPLIT)
 
 PAGES = {
     "fit": Page("Fit a line", "line", (*_LINE, "predict")),
-    "step_by_step": Page("Step by step", "line", (*_LINE, "notation")),
+    "step_by_step": Page("Step by step", "line", _LINE),
     "compare": Page("Compare", "line", (*_LINE, *settings.COMPARISON)),
     "many_features": Page("Many features", "many", (*_MANY, *settings.SURFACE)),
-    "lessons": Page("Lessons", "lessons", ("scene", "answer", "m0", "b0")),
+    "lessons": Page("Lessons", "lessons", ("scene", "answer", "m0", "b0", "notation")),
     "check_my_result": Page("Check my result", "check", (*_MANY, *settings.LINE, *settings.RESULT)),
 }
 

@@ -8,10 +8,11 @@ from linreg_io.datasets import Dataset
 from linreg_ui.state.drawing import Drawing
 from linreg_ui.state.imports import Import
 from linreg_ui.state.labels import OWN_DATA
-from linreg_ui.state.links import Query, not_used, read_query, write_query
+from linreg_ui.state.links import Query, is_bare, not_used, read_query, write_query
 from linreg_ui.state.pages import PAGES
 from linreg_ui.state.settings import (
     DATA,
+    DEFAULTS,
     DESCENT,
     FEATURES,
     LINE,
@@ -20,8 +21,11 @@ from linreg_ui.state.settings import (
     SURFACE,
     TUNING,
     Chosen,
+    Settings,
 )
 
+# What the bare address opens on. Any other that names no dataset means the six points.
+OPENING = "diamonds"
 _COLUMNS = (*LINE, *FEATURES, *SURFACE)
 
 
@@ -41,8 +45,9 @@ class Scope:
 @dataclass(eq=False)
 class Session:
     """
-    shared   the choice of data, which all pages share
-    sandbox  a lesson opened on its page, or a link's race. It stands in for `shared` and the scope.
+    shared   the choice of data and the notation, which all pages share
+    default  the dataset until one is chosen. "Many features" has its own.
+    sandbox  a lesson opened on its page, or a link's race. It stands in for all but the notation.
     views    what is unfolded or typed in the widgets that hold no setting
     orders   what the link told the player, until the player has something else to show
     dataset  the last one on screen, which stays while the chosen one cannot be had
@@ -51,6 +56,7 @@ class Session:
     id: str = field(default_factory=lambda: uuid4().hex)
     page: str = ""
     shared: dict[str, Any] = field(default_factory=dict)
+    default: str = DEFAULTS["dataset"]
     scopes: dict[str, Scope] = field(default_factory=dict)
     sandbox: Scope | None = None
     views: dict[str, Any] = field(default_factory=dict)
@@ -74,12 +80,25 @@ class Session:
 
     @property
     def chosen(self) -> Chosen:
-        return self.scope.values if self.sandbox else self.shared | self.scope.values
+        if self.sandbox:
+            return self.sandbox.values | {n: v for n, v in self.shared.items() if n not in DATA}
+        opening = self.default == OPENING and self._takes_default
+        return ({"dataset": OPENING} if opening else {}) | self.shared | self.scope.values
+
+    @property
+    def _takes_default(self) -> bool:
+        return not self.sandbox and self.page not in ("many_features", "lessons")
 
     @property
     def address(self) -> Query:
         chosen = self.chosen
-        return write_query({n: chosen.get(n) for n in PAGES[self.page].shows}, self.link_data)
+        query = write_query({n: chosen.get(n) for n in PAGES[self.page].shows}, self.link_data)
+        if self.page != "fit":
+            return query
+        # The bare address stands for the opening, and for nothing else.
+        if query == {"dataset": [OPENING]} and "dataset" not in self.shared:
+            return {}
+        return query or {"dataset": [self.default]}
 
     @property
     def has_own_data(self) -> bool:
@@ -88,7 +107,8 @@ class Session:
 
     def put(self, name: str, value: Any) -> None:
         """None goes back to the default."""
-        values = self.shared if name in DATA and not self.sandbox else self.scope.values
+        is_shared = name == "notation" or (name in DATA and not self.sandbox)
+        values = self.shared if is_shared else self.scope.values
         if values.get(name) != value:
             self.scope.typed.discard(name)
         values[name] = value
@@ -102,7 +122,7 @@ class Session:
             try:
                 self.put(name, None if raw is None else RULES[name].read(raw))
             except ValueError as error:
-                self.notices.append(not_used(RULES[name].label, raw, error))
+                self.notices.append(not_used(Settings.of(self.chosen).label(name), raw, error))
             else:
                 if typed and raw is not None:
                     self.scope.typed.add(name)
@@ -128,6 +148,12 @@ class Session:
             self.sandbox = None
             if own and not (is_link and pins):
                 link.chosen["run"] = tuple(dict.fromkeys([*own, *pins]))[:MAX_RUNS]
+        if self._takes_default:
+            named = link.chosen.get("dataset")
+            if not named:
+                self.default = OPENING if page == "fit" and is_bare(query) else DEFAULTS["dataset"]
+            elif not is_link and named == self.default != self.shared.get("dataset"):
+                del link.chosen["dataset"]  # The address had to name it, but nobody chose it.
         for name in {*PAGES[page].shows, *link.chosen} - set(DATA if page == "lessons" else ()):
             self.put(name, link.chosen.get(name))
         self.scope.data = None
@@ -147,9 +173,10 @@ class Session:
 
     def leave_sandbox(self, keep: bool = False) -> None:
         """Back to the visitor's own work, or with `keep`, make the sandbox their own."""
-        sandbox, self.sandbox, self.untouched = self.scope, None, False
+        tried, self.sandbox, self.untouched = self.chosen, None, False
         if keep:
-            self.follow(self.page, write_query({**sandbox.values, "sandbox": None}), is_link=False)
+            query = write_query({**tried, "sandbox": None}) or {"dataset": [DEFAULTS["dataset"]]}
+            self.follow(self.page, query, is_link=False)
 
     def retune(self) -> None:
         """Let the data decide again on all that the visitor did not type."""

@@ -8,6 +8,7 @@ from typing import Any
 from linreg_core import Plan
 from linreg_core.advice import MAX_EPOCHS
 from linreg_io.datasets.generator import Recipe
+from linreg_io.messages import say
 from linreg_ui.state import labels
 from linreg_ui.state.rules import Rule, one_of, real, switch, text, texts, whole
 
@@ -38,8 +39,8 @@ TUNING = {
         lambda a: 0 < a < math.inf,
     ),
     "epochs": whole(Plan.epochs, "Epochs", 0, MAX_EPOCHS),
-    "m0": real(0.0, "Initial m"),
-    "b0": real(0.0, "Initial b"),
+    "m0": real(0.0, "Initial {m}"),
+    "b0": real(0.0, "Initial {b}"),
     "scaling": one_of(
         "Scaling",
         labels.SCALINGS,
@@ -85,8 +86,8 @@ COMPARISON = {
 }
 RESULT = {
     "model": one_of("Your model", labels.MODELS),
-    "my_m": text("Your final m"),
-    "my_b": text("Your final b"),
+    "my_m": text("Your final {m}"),
+    "my_b": text("Your final {b}"),
     "units": one_of("Your numbers are in", labels.UNITS),
     "mistake": one_of("Or see what a mistake does", labels.MISTAKES),
 }
@@ -125,6 +126,10 @@ class Settings:
     @property
     def symbols(self) -> labels.Symbols:
         return labels.SYMBOLS[self.notation]
+
+    def label(self, name: str) -> str:
+        """A setting's label in this notation."""
+        return say(RULES[name].label, **self.symbols._asdict())
 
     def parameters(self, method: str) -> list[str]:
         """The settings that belong to the chosen "optimizer" or "loss"."""

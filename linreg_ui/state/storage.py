@@ -16,7 +16,7 @@ from linreg_ui.memo import memo
 from linreg_ui.state.drawing import MAX_POINTS
 from linreg_ui.state.imports import MAX_KEPT_BYTES, Import, Upload
 from linreg_ui.state.links import read_query, write_query
-from linreg_ui.state.session import Scope, Session
+from linreg_ui.state.session import OPENING, Scope, Session
 
 
 def save(session: Session) -> tuple[str, dict[str, str]]:
@@ -41,8 +41,8 @@ def save(session: Session) -> tuple[str, dict[str, str]]:
         ]
         for name, scope in session.scopes.items()
     }
-    settings = [write_query(session.shared, session.link_data), scopes, session.views, files]
-    return json.dumps(settings), parts
+    shared = write_query(session.shared, session.link_data) | {"default": [session.default]}
+    return json.dumps([shared, scopes, session.views, files]), parts
 
 
 def restore(parts: Mapping[str, str]) -> Session:
@@ -51,6 +51,7 @@ def restore(parts: Mapping[str, str]) -> Session:
     with suppress(ValueError, TypeError, LookupError, AttributeError, zlib.error):
         shared, scopes, views, files = json.loads(parts["settings"])
         session.shared, _, session.link_data, _ = read_query(shared)
+        session.default = OPENING if shared.get("default") == [OPENING] else session.default
         session.views = dict(views)
         for name, (values, typed, data, columns) in scopes.items():
             remembered = {key: read_query(query).chosen for key, query in columns.items()}

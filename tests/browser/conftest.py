@@ -152,7 +152,7 @@ def visit(browser, server):
     """Opens the app. Afterwards, no tab may have thrown an error or asked another host."""
     contexts, faults = [], []
 
-    def open_(path="", ready=True, at=None, using=None, script="", **options):
+    def open_(path="?dataset=six-points", ready=True, at=None, using=None, script="", **options):
         options = {"viewport": {"width": 1280, "height": 720}, "reduced_motion": "reduce"} | options
         contexts.append((using or browser).new_context(**options))
         page = contexts[-1].new_page()

@@ -27,7 +27,9 @@ def unpack(packet):
 class App:
     """The app in AppTest, with a view of what it sent to the player."""
 
-    def __init__(self, link="", page="fit"):
+    def __init__(self, link=None, page="fit"):
+        """Without a link it shows the six points. The bare address is the link ""."""
+        link = "dataset=six-points" * (page == "fit") if link is None else link
         self.at = AppTest.from_file(str(ROOT / "app.py"), default_timeout=60)
         if page != "fit":
             self.at.switch_page(f"pages/{page}.py")

@@ -222,7 +222,7 @@ def test_too_many_updates_are_refused_with_a_batch_that_fits(app):
 @pytest.mark.parametrize(
     ("link", "name"),
     [
-        ("", "fit"),
+        ("dataset=six-points", "fit"),
         ("", "step_by_step"),
         ("view=sweep", "compare"),
         ("view=shapes", "compare"),

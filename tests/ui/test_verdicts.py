@@ -87,7 +87,9 @@ def test_a_drag_shows_the_status_of_its_release(link):
     assert sum(a != b for a, b in zip(shown, released, strict=True)) <= allowed
 
 
-@pytest.mark.parametrize("link", ["", "m0=5&b0=-9", "scaling=center", "dataset=penguins"])
+@pytest.mark.parametrize(
+    "link", ["dataset=six-points", "m0=5&b0=-9", "scaling=center", "dataset=penguins"]
+)
 def test_no_alpha_arrives_before_the_one_marked_fastest(app, link):
     slider, case = app(link).scene["slider"], experiment_of(f"{link}&epochs=1000")
     assert slider["best"] in slider["alphas"]

@@ -48,7 +48,7 @@ def result_form(experiment: Experiment) -> None:
     settings, k = experiment.settings, experiment.features
     m, b, mistake = st.columns([2 if k > 1 else 1, 1, 1.4])
     with m:
-        label = say("Your {n} final weights, in order", n=k) if k > 1 else "Your final m"
+        label = say("Your {n} final weights, in order", n=k) if k > 1 else settings.label("my_m")
         field(settings, "my_m", label=label, placeholder="Round it as you like")
     with b:
         field(settings, "my_b", placeholder="nan and inf count too")

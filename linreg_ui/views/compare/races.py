@@ -201,7 +201,7 @@ def _names(runs: list[Settings]) -> list[str]:
             differs = any(other.of_run.get(name, value) != value for other in runs)
             if differs and name != "optimizer" and (value != rule.default or name == "alpha"):
                 words.append(
-                    f"{_SHORT.get(name, rule.label)} {rule.choices.get(value, as_text(value))}"
+                    f"{_SHORT.get(name, run.label(name))} {rule.choices.get(value, as_text(value))}"
                 )
         names.append(", ".join(words))
     return names

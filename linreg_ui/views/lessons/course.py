@@ -58,7 +58,8 @@ def current_lesson(session: Session) -> Lesson:
 
 def lesson_settings(lesson: Lesson, chosen: Chosen) -> Chosen:
     moved = {name: chosen[name] for name in _ADJUSTABLE if name in chosen and lesson.adjustable}
-    return {"dataset": "six-points", **read_query(lesson.link).chosen, **moved}
+    notation = {"notation": chosen["notation"]} if "notation" in chosen else {}
+    return {"dataset": "six-points", **read_query(lesson.link).chosen, **moved, **notation}
 
 
 def lesson_experiment(lesson: Lesson, chosen: Chosen) -> Experiment:
