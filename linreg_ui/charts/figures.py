@@ -10,7 +10,8 @@ import numpy as np
 
 from linreg_core.checks import Array
 from linreg_core.surface import Interval
-from linreg_ui.text import chart_text
+from linreg_ui.player.backdrop import Backdrop, Dots, Ruler
+from linreg_ui.text import chart_text, number
 
 Figure = dict[str, Any]
 Frame = tuple[Interval, Interval]
@@ -32,8 +33,9 @@ def to_json(part: Figure | Sequence[Figure]) -> str:
 
 
 def _typed_array(values: Array) -> dict[str, str]:
-    data = base64.b64encode(values.astype("<f8").tobytes()).decode()
-    return {"dtype": "f8", "bdata": data, "shape": ",".join(map(str, values.shape))}
+    kind = "u2" if values.dtype.kind == "i" else "f8"
+    data = base64.b64encode(values.astype(f"<{kind}").tobytes()).decode()
+    return {"dtype": kind, "bdata": data, "shape": ",".join(map(str, values.shape))}
 
 
 def padded(values: Array | Sequence[float], share: float = 0.07) -> Interval:
@@ -60,18 +62,36 @@ def flat_layout(x: Figure, y: Figure) -> str:
     return to_json({"xaxis": x, "yaxis": y})
 
 
-def solid_layout(*axes: tuple[str, Interval], turn: float = -0.4) -> str:
-    """The camera looks from the front, turned by `turn` radians towards the right."""
-    # WebGL text has no way to escape a tag, and no superscripts.
-    x, y, z = (
-        axis(title.translate(str.maketrans("<>&", "‹›＆")), interval, exponentformat="B")
-        for title, interval in axes
-    )
-    eye = {"x": 1.95 * math.sin(turn), "y": -1.95 * math.cos(turn), "z": 1.2}
-    camera = {"eye": eye, "center": {"x": 0, "y": 0, "z": -0.32}}
-    scene = {"xaxis": x, "yaxis": y, "zaxis": z, "camera": camera, "dragmode": "turntable"}
-    shape = {"aspectmode": "manual", "aspectratio": {"x": 1.5, "y": 1.25, "z": 0.7}}
-    return to_json({"scene": scene | shape})
+def solid_layout(*intervals: Interval, turn: float = 0.4) -> str:
+    """The camera looks from the front, turned by `turn` radians towards the right.
+
+    The browser shapes the box to fill its panel, and draws `rulers` for axes.
+    """
+    x, y, z = ({"range": interval, "visible": False} for interval in intervals)
+    eye = {"x": 4 * math.sin(turn), "y": -4 * math.cos(turn), "z": 2.1}
+    camera = {"eye": eye, "projection": {"type": "orthographic"}}
+    scene = {"xaxis": x, "yaxis": y, "zaxis": z, "camera": camera, "aspectmode": "manual"}
+    return to_json({"scene": scene | {"dragmode": "turntable", "hovermode": False}})
+
+
+def rulers(*axes: tuple[str, Interval]) -> Backdrop:
+    """The axes of a 3D chart, each with a few round numbers."""
+    made = []
+    for title, (low, high) in axes:
+        span = high - low or 1.0
+        power = 10.0 ** math.floor(math.log10(span / 5))
+        step = power * next(factor for factor in (1, 2, 5, 10) if factor * power >= span / 5)
+        values = step * np.arange(np.ceil(low / step), np.floor(high / step) + 1)
+        made.append(Ruler(title, ((values - low) / span).tolist(), list(map(_short, values))))
+    return Backdrop(rulers=made)
+
+
+def _short(value: float) -> str:
+    """As on Plotly's axes: 20k, 1.5M, 3B."""
+    for size, letter in ((1e9, "B"), (1e6, "M"), (1e3, "k")):
+        if max(size, 1e4) <= abs(value) < 1e3 * size:
+            return number(value / size) + letter
+    return number(value)
 
 
 def trace(mode: str, x: Array, y: Array, hover: str, **more: Any) -> Figure:
@@ -79,12 +99,14 @@ def trace(mode: str, x: Array, y: Array, hover: str, **more: Any) -> Figure:
     return {"type": "scatter", "mode": mode, "x": x, "y": y, "hovertemplate": template, **more}
 
 
-def scatter(x: Array, y: Array, z: Array | None = None) -> str:
-    """A panel's traces for data points: the more there are, the smaller and fainter."""
-    size, opacity = (11, 1) if len(x) <= 30 else (7, 0.7) if len(x) <= 500 else (4.5, 0.45)
-    marker = {"color": color("data"), "size": sized(size), "opacity": opacity}
-    dots = trace("markers", x, y, "%{x:,.7~g}, %{y:,.7~g}", marker=marker)
-    if z is not None:
-        marker["size"] = sized(size / 2.2)
-        dots |= {"type": "scatter3d", "z": z, "hoverinfo": "skip", "hovertemplate": ""}
-    return to_json([dots])
+def dots(x: Array, y: Array) -> Dots:
+    """Data points: the more there are, the smaller and fainter."""
+    radius, opacity = (5.5, 1.0) if len(x) <= 30 else (3.6, 0.75) if len(x) <= 500 else (2.2, 0.45)
+    return Dots(x, y, radius, opacity)
+
+
+def scatter3d(x: Array, y: Array, z: Array) -> str:
+    look = dots(x, y)
+    marker = {"color": color("data"), "size": sized(look.radius), "opacity": look.opacity}
+    cloud = {"type": "scatter3d", "mode": "markers", "x": x, "y": y, "z": z, "marker": marker}
+    return to_json([cloud | {"hoverinfo": "skip"}])

@@ -40,7 +40,7 @@ def loss_panel(
     term = written.term.replace("r²", "(ŷ − y)²")
     return Panel(
         "loss",
-        noted("Loss", f"L = {share(written.term_factor)}·Σ{term}"),
+        noted("Loss", f"{experiment.settings.symbols.loss} = {share(written.term_factor)}·Σ{term}"),
         description="The loss after each epoch.",
         legend=legend(("╍", "best", "lowest possible")),
         views=[View(linear, [best, *marks], "Linear"), View(log, log_marks, "Log")],

@@ -8,9 +8,10 @@ import numpy as np
 from linreg_core.checks import Array
 from linreg_core.surface import Interval
 from linreg_io.messages import say, say_count
-from linreg_ui.charts.figures import DASHED, Frame, axis, flat_layout, padded, scatter
+from linreg_ui.charts.figures import DASHED, Frame, axis, dots, flat_layout, padded
 from linreg_ui.charts.markup import legend, noted
 from linreg_ui.experiment.experiment import Experiment
+from linreg_ui.player.backdrop import Backdrop
 from linreg_ui.player.scene import Mark, Moving, Panel, View, channel
 
 SHOWN_POINTS = 1500
@@ -21,6 +22,22 @@ def points(experiment: Experiment, most: int = SHOWN_POINTS) -> tuple[Array, Arr
     x, y = experiment.split.train.shown(SHOWN_POINTS)
     stride = -(-len(y) // most)
     return x[stride - 1 :: stride, 0], y[stride - 1 :: stride]
+
+
+def without_tails(values: Array) -> Array:
+    """Where the outer 1% at each end take up a third of the range, they are moved in to the rest.
+
+    Of 100 values or fewer, each one counts.
+    """
+    outer = (len(values) - 1) // 100
+    low, high = np.sort(values)[[outer, -1 - outer]]
+    return np.clip(values, low, high) if 0 < high - low < np.ptp(values) * 2 / 3 else values
+
+
+def bulk(experiment: Experiment) -> tuple[Array, Array]:
+    """The points that the axes make room for. The player tells how many others lie outside."""
+    x, y = points(experiment)
+    return without_tails(x), without_tails(y)
 
 
 def frame_of(x: Array, y: Array) -> Frame:
@@ -67,6 +84,6 @@ def points_panel(
             "{y} against {x}, with the current and the best line.", x=x_title, y=y_title
         ),
         legend=keys + legend(("╍", "best", "best line")),
-        traces=scatter(x, y),
+        backdrop=Backdrop(dots(x, y)),
         views=[View(layout, [best, *marks])],
     )

@@ -9,7 +9,7 @@ from linreg_core import Run
 from linreg_io.messages import say
 from linreg_ui.charts import markup
 from linreg_ui.charts.loss import loss_panel, loss_trail
-from linreg_ui.charts.points import frame_of, line_mark, points, points_panel
+from linreg_ui.charts.points import bulk, frame_of, line_mark, points_panel
 from linreg_ui.charts.terrain import Terrain, map_panel, path_mark
 from linreg_ui.experiment.experiment import Experiment
 from linreg_ui.experiment.verdict import verdict
@@ -40,7 +40,7 @@ def racing_loss(experiment: Experiment, tracks: Sequence[Track]) -> Panel:
 
 
 def racing_panels(experiment: Experiment, tracks: Sequence[Track]) -> list[Panel]:
-    frame, lines, paths, starts, turns = frame_of(*points(experiment)), [], [], [], []
+    frame, lines, paths, starts, turns = frame_of(*bulk(experiment)), [], [], [], []
     for i, track in enumerate(tracks):
         lines.append(line_mark(frame[0], f"run{i}", i, str(i + 1)))
         paths.append(path_mark("u", "v", color=f"run{i}", track=i, label=str(i + 1)))

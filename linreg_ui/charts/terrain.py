@@ -1,31 +1,33 @@
 """The loss over two parameters, as a contour map and as a 3D surface."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from linreg_core.checks import Array
 from linreg_core.objective import Objective
-from linreg_core.surface import Window, contours, cut, loss_grid
-from linreg_io.messages import say, shorten
-from linreg_ui.charts.figures import axis, color, flat_layout, sized, solid_layout, to_json, trace
+from linreg_core.surface import Window, contours, cut
+from linreg_io.messages import say
+from linreg_ui.charts.figures import Figure, axis, color, flat_layout, rulers, solid_layout, to_json
 from linreg_ui.charts.markup import legend, muted, noted
 from linreg_ui.charts.tracks import surface_axes
 from linreg_ui.experiment.experiment import Experiment
+from linreg_ui.player.backdrop import Arrows, Backdrop, Contours
 from linreg_ui.player.scene import Mark, Panel, View, channel
 from linreg_ui.text import number
 
-_GRID = 33
-# Distances from the best line, as shares of the window's corner. They crowd towards the bottom,
-# so that the valley floor shows, and go on past the window for when it is widened.
-_LEVELS = np.array([3, 2, 1.3, 0.9, 0.66, 0.46, 0.31, 0.195, 0.11, 0.055, 0.022, 0.007])
+# A contour for each colour of the scale in player.css. These are their distances from the best
+# line, as shares of the window's corner. They crowd towards the bottom, so that the floor shows.
+_LEVELS = (np.arange(1, 13) / 12) ** 1.6
+_FIELD = (15, 8)
 _SCALED = {
     "center": "for centred x",
     "standardize": "for standardised x",
     "minmax": "for x scaled to 0…1",
 }
-_HELD = {2: "b held at its best", 3: "other weights held at their best"}
+_HELD = {2: "{b} held at its best", 3: "other weights held at their best"}
 
 
 class Terrain(NamedTuple):
@@ -47,92 +49,128 @@ class Terrain(NamedTuple):
         window = Window.around(objective, problem.optimum[axes], np.zeros(2), problem.spread)
         for theta in (*starts, *also):
             window = window.including(theta[axes])
+        names = experiment.settings.symbols
         if experiment.features == 1:
+            # Steps that are too long swing from the start to its mirror image across the valley.
+            mirror = 2 * _turn(objective, window.bottom, np.zeros(2))
+            for theta in (mirror, *(_turn(objective, window.bottom, start) for start in starts)):
+                window = window.including(theta)
             note = _SCALED.get(problem.scaling, "")
-            symbols = [symbol + "′" * bool(note) for symbol in "mb"]
+            symbols = [symbol + "′" * bool(note) for symbol in (names.m, names.b)]
         else:
-            note = _HELD[min(experiment.features, 3)]
-            symbols = [shorten(experiment.split.encoder.labels[i], 14) for i in axes]
+            note = say(_HELD[min(experiment.features, 3)], b=names.b)
+            symbols = [experiment.split.encoder.labels[i] for i in axes]
         return cls(objective, window, [theta[axes] for theta in starts], symbols, note)
 
 
+def _turn(objective: Objective, bottom: Array, start: Array) -> Array:
+    """Where a path comes down the steep side and turns along the valley, whatever its α."""
+    steepest = np.linalg.svd(objective.a, full_matrices=False).Vh[0]
+    return np.asarray(start - (start - bottom) @ steepest * steepest)
+
+
 def path_mark(*channels: str, color: str = "model", track: int = 0, label: str = "") -> Mark:
-    """Thin and a little transparent, so that a dense zig-zag hides nothing under it."""
     at = [channel(name) for name in channels]
-    return Mark("trail", at, color=color, size=1.9, opacity=0.75, track=track, label=label)
+    return Mark("trail", at, color=color, size=2.4, track=track, label=label)
 
 
-def map_panel(terrain: Terrain, marks: Sequence[Mark], keys: str = "") -> Panel:
-    objective, window, starts, (m, b), note = terrain
+def _rings(terrain: Terrain) -> tuple[Array, Array]:
+    """The contours from the lowest up, and the loss on each."""
+    objective, window = terrain.objective, terrain.window
     corners = window.bottom + window.half * np.array([[1, 1], [1, -1]])
     depth = float(objective.distance(window.bottom))
     reach = np.sqrt(max(0.0, float(objective.distance(corners).max()) ** 2 - depth**2))
-    rings = [
-        trace(
-            "lines",
-            ring[:, 0],
-            ring[:, 1],
-            say("loss {loss}", loss=number(float(objective.loss(ring[0])))),
-            fill="toself",
-            fillcolor=color("level"),
-            line={"color": color("contour"), "width": 1},
-            hoveron="points",
-        )
-        for ring in contours(objective, window, _LEVELS * reach)
-    ]
-    star = {"symbol": "star", "size": sized(19), "color": color("best")}
-    hover = say("lowest loss at {m}, {b}", m="%{x:,.5~g}", b="%{y:,.5~g}")
-    bottom = trace("markers", window.bottom[:1], window.bottom[1:], hover, marker=star)
-    x = axis(say("slope {m}", m=m), window.interval(0), showgrid=False)
-    y = axis(say("intercept {b}", b=b), window.interval(1), showgrid=False)
-    marks = [*(Mark("dots", list(start), color="ink", size=4) for start in starts), *marks]
+    rings = contours(objective, window, _LEVELS * reach)
+    return rings, objective.loss(rings[:, 0])
+
+
+def _downhill(terrain: Terrain) -> Arrows:
+    """−∇L on a grid, scaled so that the longest arrow spans the window."""
+    window = terrain.window
+    shares = np.meshgrid(*((2 * np.arange(count) + 1) / count - 1 for count in _FIELD))
+    at = window.bottom + window.half * np.stack(shares, axis=-1).reshape(-1, 2)
+    step = -terrain.objective.gradient(at)
+    step /= np.abs(step / window.half).max() or 1.0
+    return Arrows(*at.T, *step.T)
+
+
+def _with_landmarks(bottom: Sequence[float], marks: Sequence[Mark]) -> list[Mark]:
+    """The star and each path's start lie over the paths. An arrow comes last, to avoid them."""
+    paths = [mark for mark in marks if mark.kind == "trail"]
+    starts = [replace(path, kind="start", color="ink", size=2) for path in paths]
+    others = [mark for mark in marks if mark.kind != "trail"]
+    return [*paths, Mark("star", bottom, color="best"), *starts, *others]
+
+
+def map_panel(terrain: Terrain, marks: Sequence[Mark], keys: str = "") -> Panel:
+    window, (m, b) = terrain.window, terrain.symbols
+    rings, losses = _rings(terrain)
+    labels = [say("loss {loss}", loss=number(loss)) for loss in losses]
+    bands = Contours(list(rings[..., 0]), list(rings[..., 1]), labels, window.bottom, window.half)
+    bare = {"showgrid": False, "zeroline": False}
+    x = axis(say("slope {m}", m=m), window.interval(0), **bare)
+    y = axis(say("intercept {b}", b=b), window.interval(1), **bare)
+    marks = _with_landmarks(list(window.bottom), marks)
     return Panel(
         "map",
-        noted("Loss map", note),
+        noted("Loss map", terrain.note),
         description="Contour map of the loss over the slope and the intercept, with the path.",
-        legend=legend(("●", "ink", "start"), ("★", "best", "best")) + keys,
-        traces=to_json([*rings, bottom]),
+        legend=legend(("○", "ink", "start"), ("★", "best", "best")) + keys,
+        backdrop=Backdrop(contours=bands, arrows=_downhill(terrain)),
         views=[
-            View(flat_layout(x, y), marks, "Fill"),
-            View(flat_layout(x, y | {"scaleanchor": "x"}), marks, "Equal axes"),
+            View(flat_layout(x, y), marks),
+            View(flat_layout(x, y | {"scaleanchor": "x"}), marks),
         ],
     )
 
 
 def surface_panel(terrain: Terrain) -> Panel:
     objective, window, (start,), symbols, note = terrain
-    us, vs = (np.linspace(*window.interval(i), _GRID) for i in (0, 1))
-    heights = loss_grid(objective, us, vs)
+    rings, losses = _rings(terrain)
     lowest = float(objective.loss(window.bottom))
-    surface = {"type": "surface", "x": us, "y": vs, "z": heights} | {
-        "colorscale": [[0, color("low")], [0.05, color("middle")], [1, color("high")]],
-        "showscale": False,
-        "hoverinfo": "skip",
-        "lighting": {"ambient": 0.85, "diffuse": 0.25, "specular": 0},
-        "contours": {name: {"highlight": False} for name in "xyz"},
-    }
-    rise = float(heights.max()) - lowest
-    axes = [(symbols[i], window.interval(i)) for i in (0, 1)]
-    layout = solid_layout(
-        *axes, ("loss", (lowest - 0.01 * rise, lowest + rise)), turn=_side_view(window)
-    )
-    marks = [
-        Mark("dots", [*window.bottom, lowest], color="best", size=7.5),
-        Mark("dots", [*start, float(objective.loss(start))], color="ink", size=4),
-        path_mark("u", "v", "height"),
-    ]
+    # The walls are cut off a little above the start, which leaves the floor its share of the height.
+    rise = max(losses[-4] - lowest, 1.15 * (float(objective.loss(start)) - lowest)) or 1.0
+    intervals = window.interval(0), window.interval(1), (lowest - 0.01 * rise, lowest + rise)
+    marks = _with_landmarks([*window.bottom, lowest], [path_mark("u", "v", "height")])
     return Panel(
         "surface",
         noted("Loss surface", note),
         description="The loss as a bowl in three dimensions, with the path running down it.",
         legend=muted("drag to turn"),
-        traces=to_json([surface]),
-        views=[View(layout, marks)],
+        traces=to_json([_mesh(window.bottom, lowest, rings, losses)]),
+        backdrop=rulers(*zip([*symbols, "loss"], intervals, strict=True)),
+        views=[View(solid_layout(*intervals, turn=_along_valley(terrain)), marks)],
     )
 
 
-def _side_view(window: Window) -> float:
-    """A camera angle from which the way from zero to the bottom runs across the picture."""
-    across, deep = window.bottom / window.half
-    # Never quite along an axis, where its labels would pile up.
-    return float(np.copysign(np.clip(np.arctan2(abs(deep), abs(across)), 0.3, 1.2), across * deep))
+def _mesh(bottom: Array, lowest: float, rings: Array, losses: Array) -> Figure:
+    """Triangles from each contour to the next, in the map's colours. No grid breaks up a ravine."""
+    bands, points, _ = rings.shape
+    x, y = np.vstack([np.tile(bottom, (points, 1)), *rings]).T
+    corner = (points * np.arange(bands)[:, None] + np.arange(points - 1)).ravel()
+    # Each band ends in a thin line of the next colour but one, which shows as a contour.
+    scale = [
+        [(band + share) / bands, color(f"level{level}")]
+        for band in range(bands)
+        for share, level in ((0, band), (1, band))
+    ]
+    return {
+        "type": "mesh3d",
+        "x": x,
+        "y": y,
+        "z": np.repeat([lowest, *losses], points),
+        "i": np.r_[corner, corner + 1],
+        "j": np.r_[corner + points, corner + points],
+        "k": np.r_[corner + 1, corner + points + 1],
+        "intensity": np.repeat(np.arange(bands + 1), points),
+        "colorscale": scale,
+        "showscale": False,
+        "hoverinfo": "skip",
+        "lighting": {"ambient": 1, "diffuse": 0, "specular": 0},
+    }
+
+
+def _along_valley(terrain: Terrain) -> float:
+    """A camera angle from which one looks into the valley, and not at the back of a wall."""
+    scaled = terrain.objective.a * terrain.window.half
+    return float(np.copysign(0.4, scaled[:, 0] @ scaled[:, 1] + 1e-9 * np.sum(scaled**2)))

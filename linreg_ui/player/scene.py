@@ -11,6 +11,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from linreg_ui.player.backdrop import Backdrop
+
 Series = NDArray[np.floating[Any]]
 Track = dict[str, Series]
 Shape = float | Series
@@ -52,12 +54,14 @@ class Mark:
     dots      a dot on each point `at`; the first can carry `label` and the channel `value`
     segments  a stroke from each `at` to its `to`
     arrow     one arrow from `at` to `to`
+    start     a ring around the first frame's `at`
+    star      a star on `at`
     squares   a square on each upright segment from `at` to `to`
 
     During play a mark `glides` from one frame to the next, or else jumps.
     """
 
-    kind: Literal["trail", "line", "dots", "segments", "arrow", "squares"]
+    kind: Literal["trail", "line", "dots", "segments", "arrow", "start", "star", "squares"]
     at: Coordinates
     to: Coordinates = ()
     color: str = "model"
@@ -109,6 +113,7 @@ class Panel:
     legend: str = ""
     html: str = ""
     traces: str = "[]"
+    backdrop: Backdrop | None = None
     views: Sequence[View] = ()
     revision: str = ""
     gesture: Literal["", "start", "pick", "points", "hover"] = ""

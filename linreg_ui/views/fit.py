@@ -8,7 +8,7 @@ from linreg_core import Run
 from linreg_ui.charts import markup
 from linreg_ui.charts.figures import axis, flat_layout, padded
 from linreg_ui.charts.loss import loss_panel, loss_trail
-from linreg_ui.charts.points import fit_marks, frame_of, line_at, points, points_panel
+from linreg_ui.charts.points import bulk, fit_marks, frame_of, line_at, points_panel
 from linreg_ui.charts.runs import run_scene
 from linreg_ui.charts.terrain import Terrain, map_panel, path_mark, surface_panel
 from linreg_ui.charts.tracks import frames, step_channels
@@ -41,7 +41,7 @@ def fit_scene(experiment: Experiment, run: Run) -> Scene:
 
 
 def _line_panel(experiment: Experiment) -> Panel:
-    (x, y), prediction = points(experiment), []
+    (x, y), prediction = bulk(experiment), []
     frame = frame_of(x, y)
     if (asked := experiment.settings.predict) is not None:
         best, point = experiment.problem.best.predict([[asked]]), (asked, line_at(asked))
@@ -87,7 +87,7 @@ def _editable(scene: Scene, drawing: Drawing) -> Scene:
     fit = replace(
         fit,
         title=markup.noted("Your points", "click to add or remove, drag to move"),
-        traces="[]",
+        backdrop=None,
         views=[replace(fit.views[0], layout=layout)],
         gesture="points",
         points=Editable(drawing.points[:, 0], drawing.points[:, 1], drawing.stroke, MAX_POINTS),

@@ -65,7 +65,8 @@ async function painter(player, scaleFor) {
       panel.draw(player.moments, look, false, Math.max(scale, devicePixelRatio));
       panel.dirty = true;
       const box = panel.body.getBoundingClientRect();
-      for (const layer of stills[i] ? [stills[i], panel.canvas] : [])
+      const layers = stills[i] ? [panel.backdrop.canvas, stills[i], panel.canvas] : [];
+      for (const layer of layers.filter(({ hidden }) => !hidden))
         context.drawImage(layer, box.left + dx, box.top + dy, box.width, box.height);
     });
     return canvas.toDataURL("image/png");

@@ -1,7 +1,17 @@
 // What stands still: one Plotly figure, redrawn only when it changed. Zoom and camera survive.
 
-import { parseThemed, template } from "./look.js";
-import { cameraOf, projectionOf, rangesOf, release } from "./plotly-internals.js";
+import { element } from "./dom.js";
+import { fitText, parseThemed, template } from "./look.js";
+import { FAR } from "./pen.js";
+import {
+  boxOf,
+  cameraOf,
+  followSize,
+  projectionOf,
+  rangesOf,
+  release,
+} from "./plotly-internals.js";
+import { fillPanel } from "./rulers.js";
 
 const CONFIG = {
   displayModeBar: false,
@@ -9,6 +19,10 @@ const CONFIG = {
   doubleClick: false,
   showTips: false,
 };
+
+/** Charts whose panel has left the page, by its id. One that comes back keeps its WebGL context,
+ * and is not drawn again if it shows the same. @type {Map<string, Chart>} */
+const parked = new Map();
 
 export class Chart {
   /** @type {unknown[]} What the figure on screen was drawn from. */
@@ -20,9 +34,22 @@ export class Chart {
   /** A 3D figure was asked for and the browser has no WebGL. */
   failed = false;
 
-  /** @param {HTMLElement} plot */
-  constructor(plot) {
-    this.plot = /** @type {any} */ (plot);
+  plot = /** @type {any} */ (element("div", "de-plot", null));
+
+  /** @param {string} id @param {HTMLElement} parent */
+  static for(id, parent) {
+    const chart = parked.get(id) ?? new Chart();
+    parked.delete(id);
+    parent.append(chart.plot);
+    return chart;
+  }
+
+  /** @param {string} id */
+  park(id) {
+    followSize(this.plot, false);
+    this.plot.remove();
+    if (this.#moved) this.reset();
+    parked.set(id, this);
   }
 
   /** @param {PanelSpec} spec @param {View} view */
@@ -33,6 +60,7 @@ export class Chart {
   /** @param {PanelSpec} spec @param {View} view @param {Look} look @param {number[]} size
    * @returns {boolean} Whether it had to be redrawn. */
   update(spec, view, look, [width, height]) {
+    followSize(this.plot, true);
     const from = [spec.traces, view.layout, spec.gesture, look.key, width, height];
     if (from.every((part, i) => part === this.#drawn[i])) return false;
     this.#drawn = from;
@@ -43,38 +71,57 @@ export class Chart {
     this.#moved &&= revision === this.#revision;
     this.#revision = revision;
     if (layout.scene) {
-      // In a narrow or a low panel, the labels need the camera further back.
-      const { eye } = layout.scene.camera;
-      for (const axis of "xyz")
-        eye[axis] *= Math.max(1, (1.7 * height) / width, (19 * look.size) / height) ** 0.55;
-      layout.scene.camera = (this.#moved && cameraOf(this.plot)) || layout.scene.camera;
+      fillPanel(layout.scene, look, [width, height]);
+      if (this.#moved) layout.scene.camera = cameraOf(this.plot) ?? layout.scene.camera;
     } else {
       if (this.#moved && ranges) [layout.xaxis.range, layout.yaxis.range] = ranges;
+      fitText(layout, look, [width, height]);
       // A drag belongs to our gesture, or on a touch screen to scrolling the page.
       const taken =
         !["", "hover"].includes(spec.gesture) || matchMedia("(pointer: coarse)").matches;
       layout.dragmode = taken ? false : "zoom";
     }
-    Object.assign(layout, { width, height, template: template(look, !!layout.scene) });
+    Object.assign(layout, { width, height, template: template(look) });
 
     const fresh = !this.plot.on;
     this.#busy = Plotly.react(this.plot, parseThemed(spec.traces, look), layout, CONFIG);
     for (const event of fresh ? ["plotly_relayouting", "plotly_relayout"] : [])
       this.plot.on(event, () => (this.#moved = true));
     this.failed = !!layout.scene && !projectionOf(this.plot);
-    if (this.failed) this.destroy();
+    if (this.failed) this.#busy.finally(() => release(this.plot));
     return true;
   }
 
   /** @param {number} factor Below 1 zooms in. */
   zoom(factor) {
-    const ranges = rangesOf(this.plot);
-    if (!ranges) return this.moveEye(new DOMMatrix().scale3d(factor ** 0.4));
-    const [x, y] = ranges.map(([low, high]) => {
-      const centre = (low + high) / 2;
-      return [low, high].map((end) => centre + factor * (end - centre));
+    const box = boxOf(this.plot);
+    if (!box) return this.#frame([0, 1].map(() => [0.5 - factor / 2, 0.5 + factor / 2]));
+    const [x, y, z] = [box.x, box.y, box.z].map((side) => side / factor ** 0.4);
+    Plotly.relayout(this.plot, {
+      "scene.aspectratio": { x, y, z },
+      "scene.camera": cameraOf(this.plot),
     });
-    Plotly.relayout(this.plot, { "xaxis.range": x, "yaxis.range": y });
+  }
+
+  /** Zoom out until these points are in view. @param {number[][]} points In unit coordinates. */
+  include(points) {
+    const near = points.filter((point) => point.every((value) => Math.abs(value) < FAR));
+    this.#frame(
+      [0, 1].map((axis) => {
+        const low = near.reduce((least, point) => Math.min(least, point[axis]), 0);
+        const high = near.reduce((most, point) => Math.max(most, point[axis]), 1);
+        const margin = 0.05 * (high - low);
+        return [low < 0 ? low - margin : 0, high > 1 ? high + margin : 1];
+      }),
+    );
+  }
+
+  /** @param {number[][]} ends Of each axis of a flat chart, in unit coordinates. */
+  #frame(ends) {
+    const [x, y] = (rangesOf(this.plot) ?? []).map(([low, high], axis) =>
+      ends[axis].map((end) => low + end * (high - low)),
+    );
+    if (x) Plotly.relayout(this.plot, { "xaxis.range": x, "yaxis.range": y });
   }
 
   /** @param {DOMMatrix} move */
@@ -83,10 +130,6 @@ export class Chart {
     if (!camera) return;
     const { x, y, z } = move.transformPoint(camera.eye);
     Plotly.relayout(this.plot, { "scene.camera": { ...camera, eye: { x, y, z } } });
-  }
-
-  destroy() {
-    this.#busy.finally(() => release(this.plot));
   }
 
   /** The next update shows the figure as Python sent it. */

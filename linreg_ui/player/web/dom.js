@@ -17,6 +17,9 @@ const ICONS = {
   out: "M5 12h14",
   left: "M9 14L4 9l5-5M4 9h10a5.5 5.5 0 0 1 0 11h-3",
   right: "M15 14l5-5-5-5M20 9H10a5.5 5.5 0 0 0 0 11h3",
+  all: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
+  field: "M3 3l7 7M10 5v5H5M21 21l-7-7M14 19v-5h5",
+  equal: "M5 9h14M5 15h14",
   reset: "M4 11l8-7 8 7M6 10v10h12V10",
 };
 

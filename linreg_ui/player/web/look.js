@@ -26,26 +26,66 @@ export function parseThemed(json, look) {
   });
 }
 
+const RULE = /** @type {CanvasRenderingContext2D} */ (
+  document.createElement("canvas").getContext("2d")
+);
+
+/** @param {string} text @param {string} font */
+const widthOf = (text, font) => Object.assign(RULE, { font }).measureText(text).width;
+
+/** Text that is cut to a width, if need be, and never within an entity such as &amp;.
+ * @param {string} text @param {string} font @param {number} width */
+export function fitted(text, font, width) {
+  if (widthOf(text, font) <= width) return text;
+  const letters = text.match(/&\w+;|./gu) ?? [];
+  while (letters.length > 1 && widthOf(`${letters.join("")}…`, font) > width) letters.pop();
+  return `${letters.join("").trimEnd()}…`;
+}
+
+/** Give a flat chart its margins, and cut its text to fit. Where a margin is too narrow, Plotly
+ * widens it, but has to draw the chart twice.
+ * @param {any} layout @param {Look} look @param {number[]} size */
+export function fitText(layout, { font: family, size: em }, [width, height]) {
+  const [{ xaxis, yaxis }, font] = [layout, `${0.95 * em}px ${family}`];
+  yaxis.ticktext &&= yaxis.ticktext.map((/** @type {string} */ t) => fitted(t, font, 0.36 * width));
+  const [low, high] = yaxis.range;
+  const powers = yaxis.exponentformat === "power" && yaxis.type !== "log";
+  const usual = (low < -0.1 * (high - low) ? "−" : "") + (powers ? "0.0×100" : "000k");
+  const labels = Math.max(...(yaxis.ticktext ?? [usual]).map((t = "") => widthOf(t, font)));
+  const [l, b] = [
+    labels + (yaxis.title.text ? 2.1 : 0.7) * em,
+    (xaxis.title.text ? 3.1 : 1.7) * em,
+  ];
+  const [r, t] = [em, 0.5 * em];
+  layout.margin = { l, r, t, b };
+  // A title is centred on its axis, and may reach into the nearer margin.
+  xaxis.title.text = fitted(xaxis.title.text, font, width - l);
+  yaxis.title.text = fitted(yaxis.title.text, font, height - b);
+}
+
 /** The parts of a Plotly layout that follow the theme and the size of the type.
- * @param {Look} look @param {boolean} solid */
-export function template({ color, font, size }, solid) {
-  const axis = { gridcolor: color("edge"), zerolinecolor: color("edge") };
-  const spacing = { automargin: true, title: { standoff: 0.4 * size }, ticklabelstandoff: 3 };
-  const flat = { ...axis, ...spacing, gridcolor: color("grid"), nticks: 7 };
-  const ticks = { nticks: 4, tickangle: 0, tickfont: { size: Math.min(0.85 * size, 13) } };
-  const deep = { ...axis, ...ticks, showspikes: false, title: { font: { size: 0.95 * size } } };
-  const [l, r, t, b] = solid ? [0, 0, 0, 0] : [2.6, 1, 0.5, 1.6].map((ems) => ems * size);
+ * @param {Look} look */
+export function template({ color, font, size }) {
+  const axis = {
+    gridcolor: color("grid"),
+    zerolinecolor: color("zero"),
+    automargin: true,
+    nticks: 7,
+    tickangle: 0,
+    tickfont: { size: 0.9 * size, color: color("muted") },
+    ticklabelstandoff: 3,
+    title: { standoff: 0.4 * size, font: { size: 0.95 * size } },
+  };
   return {
     layout: {
       font: { family: font, size: 0.95 * size, color: color("ink") },
       paper_bgcolor: "rgba(0,0,0,0)",
       plot_bgcolor: "rgba(0,0,0,0)",
-      margin: { l, r, t, b },
+      margin: { l: 0, r: 0, t: 0, b: 0 },
       showlegend: false,
       hoverlabel: { bgcolor: color("paper"), font: { family: font, size, color: color("ink") } },
-      xaxis: flat,
-      yaxis: flat,
-      scene: { xaxis: deep, yaxis: deep, zaxis: deep },
+      xaxis: axis,
+      yaxis: axis,
     },
   };
 }

@@ -1,12 +1,15 @@
 // Draws the moving marks of one panel for one moment.
 
-import { between, clip, distance, dots, inside, stroke } from "./pen.js";
+import { arrowhead, between, clip, distance, dots, edge, inside, stroke } from "./pen.js";
 import { epochText, number } from "./text.js";
 import { floorIndex } from "./timeline.js";
 
 /** The first steps of a trail get a bead each, for as long as the beads do not touch. */
 const BEADS = 40;
 const SWINGS = 5;
+/** Radii, in ems. A start's ring has room for a head inside, and the star shows around one. */
+const [HEAD, RING, STAR] = [0.42, 0.72, 1.05];
+const RIM = 0.18;
 
 /** @param {Moment} moment @param {string | null} channel */
 function valueAt({ track, index, blend }, channel) {
@@ -17,7 +20,7 @@ function valueAt({ track, index, blend }, channel) {
 }
 
 /** Points in unit coordinates. A shape that is a single value serves every point.
- * @param {Moving[]} axes @param {Moment} moment @param {Stage} stage */
+ * @param {Moving[]} axes @param {Moment} moment @param {Pick<Stage, "projection">} stage */
 function locate(axes, moment, { projection }) {
   const shapes = axes.flatMap(({ terms }) => terms.map(([, shape]) => shape));
   const length = Math.max(0, ...shapes.map((s) => (typeof s === "number" ? 1 : s.length)));
@@ -35,16 +38,6 @@ function locate(axes, moment, { projection }) {
 
 /** The channels that a trail follows. @param {Mark} mark @param {Track} track */
 const channelsOf = (mark, track) => mark.at.map(({ terms }) => track[terms[0][0] ?? ""]);
-
-/** @param {Stage} stage @param {number[][]} pixels From, and tip. @param {number} ems */
-function arrowhead({ context, look }, [from, [x, y]], ems) {
-  const [angle, size] = [Math.atan2(y - from[1], x - from[0]), ems * look.size];
-  context.beginPath();
-  context.moveTo(x, y);
-  for (const turn of [-0.45, 0.45])
-    context.lineTo(x - size * Math.cos(angle + turn), y - size * Math.sin(angle + turn));
-  context.fill();
-}
 
 /** @typedef {{at: number[][], to: number[][], mark: Mark, moment: Moment}} Placed */
 
@@ -78,7 +71,7 @@ const KINDS = {
     if (inside(now)) return void stage.heads.push([now, mark]);
     const crossings = tail.slice(1).map((next, i) => clip(tail[i], next));
     const way = crossings.findLast(Boolean) ?? clip([0.5, 0.5, projection.flat ? 0 : 0.5], now);
-    if (way) arrowhead(stage, way.map(projection.pixel), 1.3);
+    if (way) arrowhead(stage, way.map(projection.pixel), 1.3, RIM);
   },
 
   line(stage, { at, mark }) {
@@ -101,10 +94,57 @@ const KINDS = {
     const [from, to] = part.map(projection.pixel);
     const ems = distance(from, to) / look.size;
     if (!(ems > 0.001)) return;
-    // A step that would end under the dot shows only its direction, on the dot's rim.
-    if (ems < 1) return arrowhead(stage, [from, between(from, to, 1 / ems)], 0.55);
-    stroke(stage, 2, (i) => between(start, part[1], i * (1 - 0.6 / ems)));
-    arrowhead(stage, [from, to], 0.85);
+    /** @param {number} along Ems from the start. */
+    const point = (along) => between(from, to, along / ems);
+    /** @param {number} along */
+    const covered = (along) =>
+      stage.landmarks.some(({ at, radius }) => distance(point(along), at) < radius);
+    // The arrow stops short of a landmark, and begins outside of one.
+    let [tail, tip] = [HEAD, ems];
+    while (covered(tail)) tail += 0.1;
+    while (covered(tip) && tip > tail) tip -= 0.1;
+    if (tip < tail + 0.7) {
+      // So short a step shows only its direction. On the star, there is nowhere left to point.
+      const arrived = stage.landmarks.some(
+        ({ at, radius }) => radius >= STAR * look.size && distance(from, at) < radius + look.size,
+      );
+      if (!arrived) arrowhead(stage, [from, point(tail + 0.75)], 0.65, RIM);
+      return;
+    }
+    stroke(stage, 2, (i) => between(start, part[1], (i ? tip - 0.6 : tail) / ems));
+    arrowhead(stage, [from, point(tip)], 0.85, stage.cased ? RIM : 0);
+  },
+
+  star(stage, { at: [point] }) {
+    if (!inside(point)) return;
+    const { context, projection, look } = stage;
+    const [at, radius] = [projection.pixel(point), STAR * look.size];
+    context.beginPath();
+    for (let corner = 0; corner < 10; corner++) {
+      const [angle, reach] = [(corner * Math.PI) / 5, corner % 2 ? 0.48 * radius : radius];
+      context.lineTo(at[0] + reach * Math.sin(angle), at[1] - reach * Math.cos(angle));
+    }
+    context.closePath();
+    edge(stage, RIM * look.size);
+    context.fill();
+    stage.landmarks.push({ at, radius });
+  },
+
+  start(stage, { mark, moment }) {
+    const [point] = locate(mark.at, { ...moment, index: 0, blend: 0 }, stage);
+    if (!inside(point)) return;
+    const { context, projection, look, landmarks } = stage;
+    const at = projection.pixel(point);
+    let radius = RING * look.size;
+    // A ring that would cut through the star goes around it.
+    const [star] = landmarks;
+    if (star?.radius > radius && distance(at, star.at) < radius + star.radius)
+      radius = distance(at, star.at) + star.radius + 0.25 * look.size;
+    context.beginPath();
+    context.arc(at[0], at[1], radius, 0, 2 * Math.PI);
+    edge(stage, context.lineWidth + RIM * look.size);
+    context.stroke();
+    landmarks.push({ at, radius: (RING + RIM) * look.size });
   },
 
   squares({ context, projection }, { at, to }) {
@@ -161,12 +201,28 @@ export function drawMarks(stage, marks, moments) {
   for (const [point, { color, label }] of stage.heads) {
     const [x, y] = projection.pixel(point);
     context.fillStyle = look.color(color);
-    dots(context, [[x, y]], (label ? 0.62 : 0.45) * look.size);
+    dots(context, [[x, y]], (label ? 0.62 : HEAD) * look.size);
     context.strokeStyle = context.fillStyle = look.color("paper");
     context.stroke();
     context.fillText(label, x, y + 0.3 * look.size);
   }
 }
+
+/** The points of the marks that show many, in unit coordinates.
+ * @param {Projection} projection @param {Mark[]} marks @param {Moment[]} moments */
+export const scattered = (projection, marks, moments) =>
+  marks
+    .filter(({ kind }) => kind === "dots")
+    .map((mark) => locate(mark.at, moments[mark.track], { projection }))
+    .flatMap((points) => (points.length > 1 ? points : []));
+
+/** Each trail from end to end, in unit coordinates.
+ * @param {Projection} projection @param {Mark[]} marks @param {Moment[]} moments */
+export const travelled = ({ unit }, marks, moments) =>
+  marks
+    .filter(({ kind }) => kind === "trail")
+    .map((mark) => channelsOf(mark, moments[mark.track].track))
+    .flatMap(([xs, ys]) => Array.from(xs, (x, i) => [unit[0](x), unit[1](ys[i])]));
 
 /** Put a dot on each trail at the epoch under a pixel, and return their values in words.
  * @param {Stage} stage @param {Mark[]} marks @param {Moment[]} moments @param {number[]} pixel */

@@ -1,10 +1,13 @@
 // One panel: a title bar, and under it either a chart with a canvas on top, or plain markup.
 
+import { Backdrop } from "./backdrop.js";
 import { Chart } from "./chart.js";
 import { dress, element, fill, iconButton, write } from "./dom.js";
-import { drawMarks, drawValuesAt } from "./marks.js";
+import { drawMarks, drawValuesAt, scattered, travelled } from "./marks.js";
+import { cleared, inside } from "./pen.js";
 import { projectionOf } from "./plotly-internals.js";
 import { Pointer } from "./pointer.js";
+import { number } from "./text.js";
 
 const TURN = new DOMMatrix().rotate(17);
 const NO_WEBGL =
@@ -18,6 +21,8 @@ export class Panel {
   size = [0, 0];
   /** Which of its views is showing. */
   choice = 0;
+  /** What the last frame showed. @type {Moment[]} */
+  #moments = [];
 
   /** @param {PanelSpec} spec @param {Send} send @param {() => void} enlarge */
   constructor(spec, send, enlarge) {
@@ -27,22 +32,37 @@ export class Panel {
     const bar = element("div", "de-bar", this.root);
     this.title = element("div", "de-title", bar);
     this.legend = element("div", "de-legend", bar);
+    const showAll = () => this.#showAll();
+    const about = { title: "Zoom out to show them", hidden: true, onclick: showAll };
+    this.outside = element("button", "de-tab de-outside", bar, about);
+    const tools = element("div", "de-tools", bar);
     this.tabs = element("div", "de-tabs", bar);
     this.enlarge = iconButton(bar, "enlarge", "Enlarge", enlarge);
     this.body = element("div", "de-body", this.root);
     this.html = element("div", "de-html", this.body, { tabIndex: 0 });
     this.area = element("div", "de-area", this.body, { role: "img" });
-    const chart = (this.chart = new Chart(element("div", "de-plot", this.area)));
+    this.backdrop = new Backdrop(element("canvas", "de-backdrop", this.area));
+    const chart = (this.chart = Chart.for(spec.id, this.area));
     this.canvas = element("canvas", "de-marks", this.area);
     this.tip = element("div", "de-tip", this.body);
     this.pointer = new Pointer(this, send);
     this.area.ondblclick = () => this.spec.points || chart.reset();
+    for (const type of /** @type {const} */ (["pointermove", "pointerleave"]))
+      this.area.addEventListener(type, (event) => this.#describe(event));
 
-    const tools = element("div", "de-tools", this.body);
+    this.field = iconButton(tools, "field", "Gradient field: arrows point downhill", () => {
+      this.backdrop.field = !this.backdrop.field;
+      this.show(this.spec);
+    });
+    this.equal = iconButton(tools, "equal", "Equal axes", () => {
+      this.choice = 1 - this.choice;
+      this.show(this.spec);
+    });
     iconButton(tools, "left", "Turn left", () => chart.moveEye(TURN), "de-turn");
     iconButton(tools, "right", "Turn right", () => chart.moveEye(TURN.inverse()), "de-turn");
     iconButton(tools, "in", "Zoom in", () => chart.zoom(0.5));
     iconButton(tools, "out", "Zoom out", () => chart.zoom(2));
+    iconButton(tools, "all", "Show everything", showAll, "de-all");
     iconButton(tools, "reset", "Reset the view", () => chart.reset());
   }
 
@@ -60,7 +80,12 @@ export class Panel {
   show(spec) {
     this.spec = spec;
     this.dirty = true;
-    this.#showTabs(spec.views.length > 1 ? spec.views.map((view) => view.label) : []);
+    // Two views without a label are a map's: as it fills the panel, and with equal axes.
+    const labels = spec.views.length > 1 ? spec.views.map((view) => view.label) : [];
+    this.#showTabs(labels.filter(Boolean));
+    Object.assign(this.equal, { hidden: labels[0] !== "", ariaPressed: String(!!this.choice) });
+    const ariaPressed = String(this.backdrop.field);
+    Object.assign(this.field, { hidden: !spec.backdrop?.arrows, ariaPressed });
     fill(this.title, spec.title);
     fill(this.legend, spec.legend);
     fill(this.html, this.chart.failed ? `<p class="de-empty">${NO_WEBGL}</p>` : spec.html);
@@ -85,6 +110,27 @@ export class Panel {
     [...this.tabs.children].forEach((tab, i) => (tab.ariaPressed = String(i === this.choice)));
   }
 
+  /** The data points of the last frame, in unit coordinates. */
+  get #points() {
+    const { projection, view } = this;
+    if (!projection || !view) return [];
+    return this.backdrop.points.concat(scattered(projection, view.marks, this.#moments));
+  }
+
+  #showAll() {
+    const { projection, view } = this;
+    if (projection && view)
+      this.chart.include(this.#points.concat(travelled(projection, view.marks, this.#moments)));
+  }
+
+  /** Name the data point or the contour under the pointer. @param {PointerEvent} event */
+  #describe({ type, buttons, clientX, clientY }) {
+    if (!this.spec.backdrop || !this.projection?.flat) return;
+    const { left, top } = this.area.getBoundingClientRect();
+    const [at, hovers] = [[clientX - left, clientY - top], type === "pointermove" && !buttons];
+    write(this.tip, hovers ? this.backdrop.describe(this.spec.backdrop, this.projection, at) : "");
+  }
+
   /** @param {string | null} enlarged The id of the one panel that is showing, if any. */
   arrange(enlarged) {
     const alone = enlarged === this.spec.id;
@@ -106,21 +152,31 @@ export class Panel {
     const { canvas, projection, view, size } = this;
     this.dirty = false;
     if (!projection || !view || !size[0] || this.waiting) return;
-    const [width, height] = size.map((side) => Math.round(side * sharpness));
-    if (canvas.width !== width || canvas.height !== height)
-      Object.assign(canvas, { width, height });
-    const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    context.setTransform(width / size[0], 0, 0, height / size[1], 0, 0);
-    context.clearRect(0, 0, size[0], size[1]);
+    const { backdrop } = this.spec;
+    this.backdrop.paint(backdrop, projection, look, size, sharpness);
+    const context = cleared(canvas, size, sharpness);
     const { hover } = this.pointer;
-    const stage = { context, projection, look, heads: [], ahead: ahead || !!hover };
+    const cased = view.marks.some(({ kind }) => kind === "star");
+    const stage = {
+      context,
+      projection,
+      look,
+      heads: [],
+      landmarks: [],
+      cased,
+      ahead: ahead || !!hover,
+    };
     drawMarks(stage, view.marks, moments);
     this.pointer.draw(stage);
-    write(this.tip, hover ? drawValuesAt(stage, view.marks, moments, hover) : "");
+    if (!backdrop) write(this.tip, hover ? drawValuesAt(stage, view.marks, moments, hover) : "");
+    this.#moments = moments;
+    const outside = this.#points.filter((point) => !inside(point)).length;
+    this.outside.hidden = !outside;
+    write(this.outside, `${number(outside)} outside`);
   }
 
   destroy() {
-    this.chart.destroy();
+    this.chart.park(this.spec.id);
     this.root.remove();
   }
 }

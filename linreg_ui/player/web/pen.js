@@ -1,7 +1,7 @@
 // Strokes and dots. A point is given in unit coordinates, which run from 0 to 1 across the plot.
 
 /** Farther out than this, a crossing cannot be placed to the pixel. */
-const FAR = 1e12;
+export const FAR = 1e12;
 
 /** @param {number[]} p */
 export const inside = (p) =>
@@ -36,7 +36,7 @@ export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 /** Lines through `count` points, `perLine` to each. They are cut off at the edge of the plot, and
  * what would not change a pixel is skipped, so 10,000 epochs cost little more than 100.
  * @param {Stage} stage @param {number} count @param {(i: number) => number[]} pointAt */
-export function stroke({ context, projection }, count, pointAt, perLine = count) {
+export function stroke({ context, projection, look, cased }, count, pointAt, perLine = count) {
   /** @type {Set<number>} Long strokes so far: a zig-zag repeats them thousands of times. */
   const drawn = new Set();
   let [last, x, y] = [[NaN, NaN, NaN], NaN, NaN];
@@ -59,7 +59,41 @@ export function stroke({ context, projection }, count, pointAt, perLine = count)
     if (length > 6) drawn.add(key);
     [x, y] = to;
   }
+  if (cased) edge({ context, look }, context.lineWidth + 0.15 * look.size);
   context.stroke();
+}
+
+/** Outline the current path in the paper's colour, which sets it off from any ground.
+ * @param {Pick<Stage, "context" | "look">} sheet @param {number} lineWidth */
+export function edge({ context, look }, lineWidth) {
+  context.save();
+  Object.assign(context, { strokeStyle: look.color("paper"), lineWidth }).stroke();
+  context.restore();
+}
+
+/** @param {Sheet} sheet @param {number[][]} pixels From, and tip.
+ * @param {number} ems @param {number} rim The width of its edge, in ems. */
+export function arrowhead(sheet, [from, [x, y]], ems, rim = 0) {
+  const { context, look } = sheet;
+  const [angle, size] = [Math.atan2(y - from[1], x - from[0]), ems * look.size];
+  context.beginPath();
+  context.moveTo(x, y);
+  for (const turn of [-0.45, 0.45])
+    context.lineTo(x - size * Math.cos(angle + turn), y - size * Math.sin(angle + turn));
+  context.closePath();
+  if (rim) edge(sheet, rim * look.size);
+  context.fill();
+}
+
+/** An empty canvas of this size, which is drawn on in CSS pixels.
+ * @param {HTMLCanvasElement} canvas @param {number[]} size @param {number} sharpness */
+export function cleared(canvas, size, sharpness) {
+  const [width, height] = size.map((side) => Math.round(side * sharpness));
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  context.setTransform(width / size[0], 0, 0, height / size[1], 0, 0);
+  context.clearRect(0, 0, size[0], size[1]);
+  return context;
 }
 
 /** @param {CanvasRenderingContext2D} context @param {number[][]} pixels @param {number} radius */

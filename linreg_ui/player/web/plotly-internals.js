@@ -58,6 +58,15 @@ function solid(plot) {
 /** Where the viewer has turned a 3D plot to, even in the middle of a drag. @param {any} plot */
 export const cameraOf = (plot) => (sceneOf(plot)?.glplot ? sceneOf(plot).getCamera() : null);
 
+/** The size of a 3D plot's box, which is what zooming changes. @param {any} plot */
+export const boxOf = (plot) => sceneOf(plot)?.glplot?.getAspectratio();
+
+/** Off the page, a 3D plot would shrink its canvas to nothing. @param {any} plot @param {boolean} on */
+export function followSize(plot, on) {
+  const glplot = sceneOf(plot)?.glplot;
+  if (glplot) glplot.autoResize = on;
+}
+
 /** The ranges on screen of a 2D plot. @param {any} plot @returns {number[][] | null} */
 export function rangesOf(plot) {
   const { xaxis, yaxis, scene } = plot._fullLayout ?? {};

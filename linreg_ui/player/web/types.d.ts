@@ -10,7 +10,7 @@ type Send = (gesture: Gesture) => void;
 type Moving = { terms: [string | null, number | Series][] };
 
 interface Mark {
-  kind: "trail" | "line" | "dots" | "segments" | "arrow" | "squares";
+  kind: "trail" | "line" | "dots" | "segments" | "arrow" | "start" | "star" | "squares";
   at: Moving[];
   to: Moving[];
   color: string;
@@ -36,6 +36,7 @@ interface PanelSpec {
   legend: string;
   html: string;
   traces: string;
+  backdrop: BackdropSpec | null;
   views: View[];
   revision: string;
   gesture: "" | "start" | "pick" | "points" | "hover";
@@ -133,6 +134,10 @@ interface Stage {
   look: Look;
   heads: [number[], Mark][];
   ahead: boolean;
+  /** On the colour scale, strokes get an edge in the paper's colour. */
+  cased: boolean;
+  /** The star and the starts, which an arrow keeps clear of. */
+  landmarks: { at: number[]; radius: number }[];
 }
 
 declare const Plotly: any;

@@ -8,10 +8,11 @@ import numpy as np
 
 from linreg_core import Problem, Run
 from linreg_core.checks import Array
-from linreg_io.messages import say, shorten
+from linreg_io.messages import say
 from linreg_ui.charts import markup
-from linreg_ui.charts.figures import DASHED, axis, flat_layout, padded, scatter, solid_layout
+from linreg_ui.charts.figures import DASHED, axis, flat_layout, padded, rulers, scatter3d, solid_layout
 from linreg_ui.charts.loss import loss_panel, loss_trail
+from linreg_ui.charts.points import without_tails
 from linreg_ui.charts.runs import run_scene
 from linreg_ui.charts.terrain import Terrain, surface_panel
 from linreg_ui.charts.tracks import frames, light, step_channels
@@ -49,11 +50,14 @@ def many_scene(experiment: Experiment, run: Run) -> Scene:
 
 
 def many_readout(experiment: Experiment) -> str:
-    k = experiment.features
-    terms = {1: "w·x", 2: "w₁·x₁ + w₂·x₂"}.get(k, f"w₁·x₁ + … + w{k}·x{k}".translate(_LOWERED))
+    k, symbols = experiment.features, experiment.settings.symbols
+    # Many weights are never called m.
+    w = "θ" if symbols.m.startswith("θ") else "w"
+    first, last = (f"{w}{i}·x{i}".translate(_LOWERED) for i in (1, k))
+    terms = {1: first, 2: f"{first} + {last}"}.get(k, f"{first} + … + {last}")
     test = [markup.figure("test loss", "test", "data")] if experiment.split.test else []
     train = markup.figure("train loss", "loss", "model")
-    return markup.readout(markup.equation(f"{terms} + b"), train, *test)
+    return markup.readout(markup.equation(f"{terms} + {symbols.b}"), train, *test)
 
 
 def _predicted(problem: Problem, x: Array) -> Moving:
@@ -66,16 +70,17 @@ def _predictions_panel(experiment: Experiment, start: Array) -> Panel:
     problem, split = experiment.problem, experiment.split
     rows = split.test or split.train
     x, y = rows.shown(_SHOWN_ROWS)
-    across = np.array(padded(y))
+    across = np.array(padded(without_tails(y)))
     # Room for the first predictions, unless that would flatten the last ones.
     first = np.clip(problem.predict(start, x), *padded(across, 4))
-    up = padded(np.concatenate([y, problem.predict(problem.optimum, x), first]))
+    last = problem.predict(problem.optimum, x)
+    up = padded(np.concatenate([without_tails(values) for values in (y, last, first)]))
     marks = [
         Mark("line", [across, across], color="best", dash=DASHED),
         Mark("dots", [y, _predicted(problem, x)], (), "data", 2.6 if len(y) > 40 else 4.5, 0.6),
     ]
     actual = say("actual {name}", name=experiment.titles[1])
-    layout = flat_layout(axis(actual, padded(y)), axis("predicted", up))
+    layout = flat_layout(axis(actual, (across[0], across[1])), axis("predicted", up))
     note = say("training rows: {n} of {rows:,}", n=len(y), rows=len(rows))
     if split.test:
         note = say("test rows: {n} of {rows:,}", n=len(y), rows=len(rows))
@@ -100,13 +105,13 @@ def _plane_panel(experiment: Experiment) -> Panel:
     )
     at, to = ([*side.T, _predicted(problem, side)] for side in (starts, ends))
     heights = padded(np.append(y, problem.predict(problem.optimum, np.vstack([starts, ends]))))
-    titles = [shorten(name, 16) for name in (*split.encoder.labels, split.design.target)]
-    layout = solid_layout(*zip(titles, [*box, heights], strict=True))
+    titles, intervals = [*split.encoder.labels, split.design.target], [*box, heights]
     note = say("rows: {n} of {rows:,}", n=len(y), rows=experiment.rows) * (len(y) < experiment.rows)
     return Panel(
         "plane",
         markup.noted("The plane", note),
         description="The training points in three dimensions, with the current plane.",
-        traces=scatter(x[:, 0], x[:, 1], y),
-        views=[View(layout, [Mark("segments", at, to, size=1.4)])],
+        traces=scatter3d(x[:, 0], x[:, 1], y),
+        backdrop=rulers(*zip(titles, intervals, strict=True)),
+        views=[View(solid_layout(*intervals), [Mark("segments", at, to, size=1.4)])],
     )

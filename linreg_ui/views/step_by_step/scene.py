@@ -9,7 +9,7 @@ from linreg_core.surface import Window
 from linreg_io.messages import say
 from linreg_ui.charts.figures import axis, flat_layout, padded
 from linreg_ui.charts.markup import legend
-from linreg_ui.charts.points import fit_marks, frame_of, line_at, points, points_panel
+from linreg_ui.charts.points import bulk, fit_marks, frame_of, line_at, points, points_panel
 from linreg_ui.charts.runs import run_scene
 from linreg_ui.charts.terrain import Terrain, path_mark
 from linreg_ui.charts.tracks import frames
@@ -24,7 +24,7 @@ def steps_scene(experiment: Experiment, run: Run) -> Scene:
     track |= blackboard.row_channels(experiment, epochs)
     # The axes make room for the first steps, so that an overshoot can be stepped through.
     early = slice(max(1, int(np.sum(run.loss[:5] <= 8 * run.loss[0]))))
-    x, y = points(experiment)
+    x, y = bulk(experiment)
     across, up = frame_of(x, y)
     heights = np.outer(run.m[early], [x.min(), x.max()]) + run.b[early, None]
     up = padded([*up, *np.clip(heights, *padded(up, 1.5)).ravel()], 0.01)
