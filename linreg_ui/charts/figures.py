@@ -62,16 +62,20 @@ def flat_layout(x: Figure, y: Figure) -> str:
     return to_json({"xaxis": x, "yaxis": y})
 
 
-def solid_layout(*intervals: Interval, turn: float = 0.4) -> str:
+def solid_layout(*intervals: Interval, turn: float = 0.4, wall: float = 0.0) -> str:
     """The camera looks from the front, turned by `turn` radians towards the right.
 
-    The browser shapes the box to fill its panel, and draws `rulers` for axes.
+    It sees the middle of the floor over a `wall` of that slope: 1 rises to the top of the box at
+    its front edge. The browser shapes the box to fill its panel, and draws `rulers` for axes.
     """
     x, y, z = ({"range": interval, "visible": False} for interval in intervals)
-    eye = {"x": 4 * math.sin(turn), "y": -4 * math.cos(turn), "z": 2.1}
+    lift = float(np.interp(wall, [0.3, 1.2], [0.55, 0.9]))
+    eye = {"x": 4 * math.sin(turn), "y": -4 * math.cos(turn), "z": 4 * lift}
+    tallest = {"x": 1, "y": 1, "z": 0.42 * lift / max(wall, 0.15)}
     camera = {"eye": eye, "projection": {"type": "orthographic"}}
-    scene = {"xaxis": x, "yaxis": y, "zaxis": z, "camera": camera, "aspectmode": "manual"}
-    return to_json({"scene": scene | {"dragmode": "turntable", "hovermode": False}})
+    scene: Figure = {"xaxis": x, "yaxis": y, "zaxis": z, "camera": camera, "aspectmode": "manual"}
+    scene |= {"aspectratio": tallest, "dragmode": "turntable", "hovermode": False}
+    return to_json({"scene": scene})
 
 
 def rulers(*axes: tuple[str, Interval]) -> Backdrop:

@@ -128,9 +128,14 @@ def surface_panel(terrain: Terrain) -> Panel:
     objective, window, (start,), symbols, note = terrain
     rings, losses = _rings(terrain)
     lowest = float(objective.loss(window.bottom))
-    # The walls are cut off a little above the start, which leaves the floor its share of the height.
+    # The walls are cut off a little above the start, so that the floor is not flattened.
     rise = max(losses[-4] - lowest, 1.15 * (float(objective.loss(start)) - lowest)) or 1.0
     intervals = window.interval(0), window.interval(1), (lowest - 0.01 * rise, lowest + rise)
+    turn = _along_valley(terrain)
+    # The wall between the bottom and the camera, in a box that is about half as deep as wide.
+    steps = np.linspace(0.1, 1, 10)
+    front = window.bottom + np.outer(steps, window.half * [0.55 * np.tan(turn), -1])
+    wall = float(np.max(np.minimum((objective.loss(front) - lowest) / rise, 1) / steps))
     marks = _with_landmarks([*window.bottom, lowest], [path_mark("u", "v", "height")])
     return Panel(
         "surface",
@@ -139,7 +144,7 @@ def surface_panel(terrain: Terrain) -> Panel:
         legend=muted("drag to turn"),
         traces=to_json([_mesh(window.bottom, lowest, rings, losses)]),
         backdrop=rulers(*zip([*symbols, "loss"], intervals, strict=True)),
-        views=[View(solid_layout(*intervals, turn=_along_valley(terrain)), marks)],
+        views=[View(solid_layout(*intervals, turn=turn, wall=wall), marks)],
     )
 
 
@@ -148,11 +153,8 @@ def _mesh(bottom: Array, lowest: float, rings: Array, losses: Array) -> Figure:
     bands, points, _ = rings.shape
     x, y = np.vstack([np.tile(bottom, (points, 1)), *rings]).T
     corner = (points * np.arange(bands)[:, None] + np.arange(points - 1)).ravel()
-    # Each band ends in a thin line of the next colour but one, which shows as a contour.
     scale = [
-        [(band + share) / bands, color(f"level{level}")]
-        for band in range(bands)
-        for share, level in ((0, band), (1, band))
+        [(band + end) / bands, color(f"level{band}")] for band in range(bands) for end in (0, 1)
     ]
     return {
         "type": "mesh3d",
@@ -173,4 +175,4 @@ def _mesh(bottom: Array, lowest: float, rings: Array, losses: Array) -> Figure:
 def _along_valley(terrain: Terrain) -> float:
     """A camera angle from which one looks into the valley, and not at the back of a wall."""
     scaled = terrain.objective.a * terrain.window.half
-    return float(np.copysign(0.4, scaled[:, 0] @ scaled[:, 1] + 1e-9 * np.sum(scaled**2)))
+    return float(np.copysign(0.34, scaled[:, 0] @ scaled[:, 1] + 1e-9 * np.sum(scaled**2)))

@@ -69,7 +69,7 @@ def test_the_html_export_plays_with_no_network(visit, tmp_path):
     saved.write_bytes(screen.download("HTML file").read_bytes())
     offline = visit(saved.as_uri(), offline=True).press("End").shows(epoch=100, ladder="true")
     assert offline.line == approx((2.08188, 0.64946), abs=5e-6)
-    expect(offline.panel("surface").locator("canvas")).to_have_count(2)
+    expect(offline.panel("surface").locator(".de-plot canvas")).to_have_count(1)
 
 
 def test_pictures_tables_and_script_hold_the_run(visit):

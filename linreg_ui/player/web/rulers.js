@@ -7,6 +7,7 @@ import { distance } from "./pen.js";
 const [BESIDE, ABOVE, BELOW] = [6.6, 0.7, 1.7];
 
 /** Shape the box so that it fills the panel. An orthographic view is 2 units high.
+ * Python's aspect ratio gives the greatest height for a depth.
  * @param {any} scene @param {Look} look @param {number[]} size */
 export function fillPanel(scene, look, [width, height]) {
   const { x, y, z } = scene.camera.eye;
@@ -14,11 +15,12 @@ export function fillPanel(scene, look, [width, height]) {
   const [sin, cos, tilt] = [Math.abs(x) / level, Math.abs(y) / level, Math.atan2(z, level)];
   const across = unit * Math.max(look.size, width - BESIDE * look.size);
   const up = unit * Math.max(look.size, height - (ABOVE + BELOW) * look.size);
-  // A wide panel gets a shallow box. The floor takes no more than its share of the height.
+  // A wide panel gets a shallow box. The height yields to the floor, down to a third of the room.
   const depth = Math.max(0.55, Math.min(1, (1.1 * up) / across));
   const floor = (sin + depth * cos) * Math.sin(tilt);
-  const side = Math.min(across / (cos + depth * sin), (0.64 * up) / floor);
-  const tall = Math.min(side, (up - side * floor) / Math.cos(tilt));
+  const wall = scene.aspectratio.z * depth * Math.cos(tilt);
+  const side = Math.min(across / (cos + depth * sin), up / (floor + Math.min(wall, floor / 2)));
+  const tall = Math.min(side * wall, up - side * floor) / Math.cos(tilt);
   scene.aspectratio = { x: side, y: depth * side, z: tall };
   const drop = (unit * look.size * (BELOW - ABOVE)) / 2 / Math.cos(tilt);
   scene.camera.center = { x: 0, y: 0, z: -drop };

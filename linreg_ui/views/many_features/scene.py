@@ -10,7 +10,15 @@ from linreg_core import Problem, Run
 from linreg_core.checks import Array
 from linreg_io.messages import say
 from linreg_ui.charts import markup
-from linreg_ui.charts.figures import DASHED, axis, flat_layout, padded, rulers, scatter3d, solid_layout
+from linreg_ui.charts.figures import (
+    DASHED,
+    axis,
+    flat_layout,
+    padded,
+    rulers,
+    scatter3d,
+    solid_layout,
+)
 from linreg_ui.charts.loss import loss_panel, loss_trail
 from linreg_ui.charts.points import without_tails
 from linreg_ui.charts.runs import run_scene
