@@ -96,8 +96,8 @@ async def open_once(url: str, link: str) -> float:
         return await visitor.open(link)
 
 
-async def warm(server: Server) -> None:
-    for link in LINKS:
+async def warm(server: Server, links: Sequence[str] = LINKS) -> None:
+    for link in links:
         await open_once(server.url, link)
 
 
@@ -121,7 +121,7 @@ async def keep_busy(url: str, link: str) -> None:
 async def hall(
     server: Server, files: list[str], links: Sequence[str], pause: float, heavy: str
 ) -> list[str | float]:
-    await warm(server)
+    await warm(server, links)
     tally, busy = Tally(), heavy and asyncio.create_task(keep_busy(server.url, heavy))
     with memory_samples(server) as samples:
         seats = enumerate(islice(cycle(links), VISITORS))

@@ -55,7 +55,7 @@ def run_app() -> None:
         with place("unseen"):
             remember()
         if last_job := tab().last_job:
-            job.give_way()
+            job.give_way(patience=3)
             with suppress(NoRoom):
                 last_job()
 

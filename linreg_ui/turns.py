@@ -5,10 +5,11 @@ from collections.abc import Callable
 from threading import Lock
 
 # Work counts as quick until it has used this much processor time. A turn lasts as long.
-_TURN_SECONDS = 0.08
+_TURN_SECONDS = 0.05
+# However busy the server is, slow work gets a turn this often.
 _PATIENCE_SECONDS = 0.5
+_GLANCE_SECONDS = 0.002
 
-_quick: set["Job"] = set()
 _turn = Lock()
 
 
@@ -20,28 +21,36 @@ class Job:
         self._used, self._since = time.thread_time(), time.monotonic()
 
     def __enter__(self) -> "Job":
-        _quick.add(self)
         return self
 
     def __exit__(self, *_: object) -> None:
-        _quick.discard(self)
         if self._has_turn:
             self._has_turn = False
             _turn.release()
 
     def pause(self) -> None:
-        """A place where the work can stop for others."""
+        """A place where the work can stop for others. One that only waits must pass its turn on."""
         self._check()
-        used, lasted = time.thread_time() - self._used, time.monotonic() - self._since
-        if used > _TURN_SECONDS or lasted > _PATIENCE_SECONDS:
+        idling = self._has_turn and time.monotonic() - self._since > _PATIENCE_SECONDS
+        if idling or time.thread_time() - self._used > _TURN_SECONDS:
             self.give_way()
 
-    def give_way(self) -> None:
-        self.__exit__()
-        until = time.monotonic() + _PATIENCE_SECONDS
-        # A lock is not fair: without this moment, its last holder would take it again.
-        time.sleep(0.0005)
-        while (_quick and time.monotonic() < until) or not _turn.acquire(timeout=0.1):
-            time.sleep(0.002)
+    def give_way(self, patience: float = _PATIENCE_SECONDS) -> None:
+        until = time.monotonic() + patience
+        if self._has_turn:
+            self.__exit__()
+            time.sleep(_GLANCE_SECONDS)  # A lock is not fair: we would take it again at once.
+        while not _turn.acquire(timeout=_PATIENCE_SECONDS):
             self._check()
-        self._has_turn, self._used, self._since = True, time.thread_time(), time.monotonic()
+        self._has_turn = True
+        while time.monotonic() < until and _others_are_busy():
+            pass
+        self._check()
+        self._used, self._since = time.thread_time(), time.monotonic()
+
+
+def _others_are_busy() -> bool:
+    """Sleep for a moment, and see whether the process goes on computing."""
+    before = time.process_time()
+    time.sleep(_GLANCE_SECONDS)
+    return time.process_time() - before > _GLANCE_SECONDS / 2

@@ -33,7 +33,6 @@ _FILES = {
 }
 
 
-@cache
 def compressed(path: Path) -> bytes:
     # plotly.js runs most of its code as it loads. With V8's hint, Chrome compiles it aside.
     hint = b"//# allFunctionsCalledOnLoad\n" if path.parent == PLOTLY else b""
@@ -55,6 +54,7 @@ def front_page() -> str:
 
 def serving_files(app: ASGIApp) -> ASGIApp:
     base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/") + "/"
+    ready: dict[Path, bytes] = {}
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         answer = app
@@ -63,8 +63,9 @@ def serving_files(app: ASGIApp) -> ASGIApp:
             if name in ("", *PAGES):
                 answer = HTMLResponse(front_page(), headers={"Cache-Control": "no-cache"})
             elif name in _FILES and "gzip" in Headers(scope=scope).get("accept-encoding", ""):
-                content = await to_thread.run_sync(compressed, path := _FILES[name])
-                answer = Response(content, headers=_FOR_GOOD, media_type=_TYPES[path.suffix])
+                if (path := _FILES[name]) not in ready:
+                    ready[path] = await to_thread.run_sync(compressed, path)
+                answer = Response(ready[path], headers=_FOR_GOOD, media_type=_TYPES[path.suffix])
         await answer(scope, receive, send)
 
     return serve

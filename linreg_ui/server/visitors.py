@@ -4,6 +4,7 @@ import asyncio
 import gc
 import os
 import re
+import sys
 import time
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -69,6 +70,8 @@ async def tidying_up(_: object) -> AsyncIterator[None]:
     # What is loaded by now stays, and need not be searched for garbage again and again.
     gc.freeze()
     send_at_once()
+    # A thread that wakes up waits this long for one that computes, and a page wakes many times.
+    sys.setswitchinterval(0.001)
     task = asyncio.create_task(_tidy())
     yield
     task.cancel()
