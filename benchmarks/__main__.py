@@ -12,7 +12,17 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.harness import ROOT, find_chromium, launch
 
-NAMES = ("training", "verdicts", "reading", "player", "pages", "load", "memory", "endurance")
+NAMES = (
+    "training",
+    "verdicts",
+    "reading",
+    "player",
+    "pages",
+    "network",
+    "load",
+    "memory",
+    "endurance",
+)
 
 
 def chromium() -> str:

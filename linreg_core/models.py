@@ -21,6 +21,13 @@ class Line:
         return design
 
 
+class LineWithHeldB(Line):
+    """b is no parameter here, so descent moves m alone."""
+
+    def jacobian(self, theta: Array, design: Array) -> Array:
+        return np.column_stack([design[:, :-1], np.zeros(len(design))])
+
+
 def predict(x: ArrayLike, m: ArrayLike, b: float) -> Array:
     """ŷ = m·x + b. With many features, m has one weight for each column of x."""
     return np.asarray(np.dot(np.asarray(x, dtype=float), np.asarray(m, dtype=float)) + b)

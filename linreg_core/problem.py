@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from linreg_core import checks
 from linreg_core.checks import Array
 from linreg_core.losses import Loss, as_loss
-from linreg_core.models import Line, predict
+from linreg_core.models import Line, LineWithHeldB, predict
 from linreg_core.objective import RowByRow
 from linreg_core.penalties import Penalty, Ridge
 from linreg_core.quadratic.bowl import Bowl
@@ -49,7 +49,7 @@ class Problem:
     loss: Loss
     scaling: str
     penalty: Penalty | None = None
-    model = Line()
+    held_b: float | None = None
 
     @classmethod
     def of(
@@ -73,6 +73,16 @@ class Problem:
         penalty = self.penalty if l2 is None else Ridge(l2) if l2 != 0 else None
         loss = as_loss(loss or self.loss)
         return replace(self, loss=loss, scaling=scaling or self.scaling, penalty=penalty)
+
+    def holding(self, b: float) -> "Problem":
+        """The same data, unscaled, with b held at this value: a descent in m alone."""
+        if self.x.shape[1] > 1 or not self.x.any():
+            raise ValueError("To hold b, a line needs one feature, and an x that is not always 0.")
+        return replace(self, scaling="none", held_b=b)
+
+    @property
+    def model(self) -> Line:
+        return Line() if self.held_b is None else LineWithHeldB()
 
     @cached_property
     def scaler(self) -> Scaler:
@@ -104,7 +114,7 @@ class Problem:
         return self.bowl_for(other) if self.is_quadratic else self.row_by_row(other)
 
     def row_by_row(self, rows: "Problem", penalty: Penalty | None = None) -> RowByRow:
-        squared, design = Bowl.of(rows.summary, self.scaler, 1.0), self.design(rows.x)
+        squared, design = self._bowl(rows, 1.0), self.design(rows.x)
         return RowByRow(self.model, self.loss, penalty, design, rows.y, squared.a, squared.optimum)
 
     @cached_property
@@ -114,7 +124,11 @@ class Problem:
     def bowl_for(self, other: "Problem", l2: float = 0.0) -> Bowl:
         if not self.is_quadratic:
             raise ValueError("This needs a loss that is a bowl. Use MSE or half MSE.")
-        return Bowl.of(other.summary, self.scaler, self.loss.quadratic, l2)
+        return self._bowl(other, self.loss.quadratic, l2)
+
+    def _bowl(self, rows: "Problem", factor: float, l2: float = 0.0) -> Bowl:
+        bowl = Bowl.of(rows.summary, self.scaler, factor, l2)
+        return bowl if self.held_b is None else bowl.holding(self.held_b)
 
     @property
     def optimum(self) -> Array:
@@ -124,7 +138,7 @@ class Problem:
     @cached_property
     def best(self) -> BestFit:
         m, b = self.scaler.to_line(self.optimum)
-        unique = len(self.summary.root) == len(m) or self.l2 > 0
+        unique = len(self.summary.root) == len(m) or self.l2 > 0 or self.held_b is not None
         return BestFit(float(m[0]) if self.x_was_1d else m, float(b), self.objective.floor, unique)
 
     @property
@@ -146,7 +160,8 @@ class Problem:
             raise ValueError(f"m0 needs one value, or one for each of the {features} features.")
         if b.ndim:
             raise ValueError("b0 needs a single number: a line has one intercept.")
-        return self.scaler.to_theta(np.broadcast_to(m, features), float(b))
+        intercept = float(b) if self.held_b is None else self.held_b
+        return self.scaler.to_theta(np.broadcast_to(m, features), intercept)
 
 
 def least_squares(x: ArrayLike, y: ArrayLike, loss: str | Loss = "mse") -> BestFit:

@@ -20,7 +20,7 @@ def pays_off(problem: Problem, plan: Plan, runs: int) -> bool:
     """Reducing a row takes width² products, once. Reading it takes width, for each run."""
     width, size = problem.x.shape[1] + 2, plan.batch_size or len(problem.y)
     # An adaptive rule would blow up the rounding of H·θ + ∇L(0) where the rows fit exactly.
-    suits = problem.is_quadratic and not plan.optimizer.adaptive
+    suits = problem.is_quadratic and problem.held_b is None and not plan.optimizer.adaptive
     return suits and width <= 24 and size * width**2 <= 10_000 * runs
 
 

@@ -62,6 +62,15 @@ class Bowl(Objective):
         a, t = self.a @ axes.T, self.t - self.a @ rest
         return replace(self, a=a, t=t, optimum=axes @ self.optimum)
 
+    def holding(self, b: float) -> "Bowl":
+        """For one feature: the parabola in m that is left at this b. It is level along b."""
+        column, target = self.a[:, 0], self.t - self.a[:, 1] * b
+        steepness = float(np.linalg.norm(column))
+        m = float(column @ target) / steepness**2
+        floor = self.floor + self.factor * float(np.sum((column * m - target) ** 2))
+        a, t = np.array([[steepness, 0.0]]), np.array([steepness * m])
+        return Bowl(a, t, floor, self.factor, np.array([m, b]))
+
     @cached_property
     def modes(self) -> tuple[Array, Array]:
         """H's eigenvalues above zero, largest first, and their directions (columns) in A·θ − t."""

@@ -39,6 +39,9 @@ class Experiment:
         the start never moves one of the others.
         """
         chosen = {**chosen, "dataset": dataset.key}
+        if chosen.pop("hold_b", False) and page == "fit":
+            # A parabola has no valley to make round, and centring x would change what b means.
+            chosen |= {"hold_b": True, "scaling": "none"}
         design = design_of(page, dataset, chosen)
         require_answers(dataset, design.columns)
         columns: Chosen = {"x": design.features[0], "y": design.target} if design.features else {}
@@ -59,7 +62,11 @@ class Experiment:
     def problem(self) -> Problem:
         base = self.split.train.problem
         loss, scaling = key = self.settings.make("loss"), self.settings.scaling
-        return memo(base, "problems", key, lambda: base.using(loss=loss, scaling=scaling), 8)
+        free = memo(base, "problems", key, lambda: base.using(loss=loss, scaling=scaling), 8)
+        if not self.settings.hold_b:
+            return free
+        with refusing():
+            return memo(free, "held", self.settings.b0, lambda: free.holding(self.settings.b0), 4)
 
     @cached_property
     def plan(self) -> Plan:

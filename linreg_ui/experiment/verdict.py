@@ -58,6 +58,8 @@ def _arrival(run: Run) -> str:
     problem = run.problem
     if problem.x.shape[1] > 1:
         return "The run ends on the best weights."
+    if problem.held_b is not None:
+        return "No slope does better while the intercept is held."
     if len(problem.y) == 1:
         return "With a single point, every line through it is a perfect fit."
     if not problem.best.unique:

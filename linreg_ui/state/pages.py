@@ -19,7 +19,7 @@ _LINE = (*_RUN, *settings.LINE)
 _MANY = (*_RUN, *settings.FEATURES, *settings.SPLIT)
 
 PAGES = {
-    "fit": Page("Fit a line", "line", (*_LINE, "predict")),
+    "fit": Page("Fit a line", "line", (*_LINE, "predict", "hold_b")),
     "step_by_step": Page("Step by step", "line", _LINE),
     "compare": Page("Compare", "line", (*_LINE, *settings.COMPARISON)),
     "many_features": Page("Many features", "many", (*_MANY, *settings.SURFACE)),
