@@ -65,9 +65,9 @@ def descend(
         yield theta
 
 
-def _stretches(problem: Problem, plan: Plan, alpha: Array) -> Iterator[Any]:
+def _stretches(problem: Problem, plan: Plan, alpha: Array, start: Array) -> Iterator[Any]:
     """Run the loop, and yield its path in stretches that take a moment each."""
-    theta = np.tile(problem.start(plan.m0, plan.b0), (*alpha.shape, 1))
+    theta = np.full((*alpha.shape, start.shape[-1]), start)
     # NumPy is quickest with arrays of one shape, so each parameter gets its own copy of α.
     each, per_epoch = np.full(theta.shape, alpha[..., None]), plan.batches(len(problem.y))
     alphas: Iterable[Array] = repeat(each, plan.epochs * per_epoch)
@@ -119,20 +119,23 @@ def _in_blocks(data: RowByRow, block: int, design: Array, y: Array, theta: Array
     return total
 
 
-def record(problem: Problem, plan: Plan, alpha: Array, keep: Indices) -> Array:
+def record(
+    problem: Problem, plan: Plan, alpha: Array, keep: Indices, starts: Array | None = None
+) -> Array:
     """θ after each number of updates in `keep` (ascending), for α of shape () or (runs,).
 
     The result is (len(keep), …, features + 1). It may be shorter where every run has overflowed
-    or met the plan's tolerance before the end.
+    or met the plan's tolerance before the end. `starts` gives each run a θ of its own to start at.
     """
+    start = problem.start(plan.m0, plan.b0) if starts is None else starts
     fast, per_epoch = affine.pays_off(problem, plan, alpha), plan.batches(len(problem.y))
     kept, done = np.empty((len(keep), *alpha.shape, problem.x.shape[1] + 1)), 0
     report(0.0)
     with np.errstate(all="ignore"):
         if fast and per_epoch == 1:
-            return affine.full_batches(problem, plan, alpha, keep)
+            return affine.full_batches(problem, start, alpha, keep)
         # Between stretches there is time to report progress and to stop.
-        for thetas in (affine.mini_batches if fast else _stretches)(problem, plan, alpha):
+        for thetas in (affine.mini_batches if fast else _stretches)(problem, plan, alpha, start):
             low, high = np.searchsorted(keep, [done, done + len(thetas)])
             if high > low:
                 picks = keep[low:high] - done

@@ -1,7 +1,7 @@
 """The choices that steer a descent."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -43,6 +43,12 @@ class Plan:
             checks.whole("batch_size", self.batch_size, 1)
         if self.tolerance is not None:
             checks.positive("tolerance", self.tolerance, or_zero=True)
+
+    def changed(self, name: str, value: float) -> "Plan":
+        """The same plan with another "alpha", or another value of its optimizer's parameter."""
+        if name == "alpha":
+            return replace(self, alpha=value)
+        return replace(self, optimizer=replace(self.optimizer, **{name: value}))  # type: ignore[type-var]
 
     def batches(self, rows: int) -> int:
         """Updates per epoch. The last batch may be short."""

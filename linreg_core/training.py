@@ -1,6 +1,7 @@
 """Train a line and keep its history."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Any
@@ -162,27 +163,38 @@ def follow(problem: Problem, plan: Plan, progress: Progress | None = None) -> Ru
 
 
 def sweep(
-    problem: Problem, plan: Plan, alphas: Array, samples: int, progress: Progress | None = None
+    problem: Problem,
+    plan: Plan,
+    alphas: Array,
+    samples: int,
+    progress: Progress | None = None,
+    of: str = "alpha",
 ) -> list[Run]:
-    """The same plan at many learning rates, in one pass.
+    """The same plan at many learning rates, or values `of` an optimizer's parameter, in one pass.
 
     Each run keeps at most `samples` epochs, which `Run.epoch` lists, and in `Run.path` the
     further steps that its status needs. A tolerance is tested at those epochs only.
     """
-    plans, batches = [replace(plan, alpha=float(a)) for a in alphas], _batches(problem, plan)
+    values, batches = np.asarray(alphas, dtype=float), _batches(problem, plan)
+    plans = [plan.changed(of, value) for value in values.tolist()]
+    rule = copy(plan.optimizer)
+    if of != "alpha":
+        # An update rule broadcasts, so a column of values gives each run its own.
+        vars(rule)[of] = values[:, None]
+    rates = np.array([one.alpha for one in plans], dtype=float)
     keep = ends = thin(plan.epochs, samples) * batches
     if not has_formula(problem, plan):
         late = np.linspace(0.45, 1, 100) * plan.epochs
         steps = thin(ends[-1], samples), late * batches, late // 1 * batches
         keep = np.union1d(ends, np.concatenate(steps).astype(np.int64))
     with watching(progress):
-        paths = record(problem, plan, np.asarray(alphas, dtype=float), keep)
+        paths = record(problem, replace(plan, optimizer=rule), rates, keep)
     whole = np.isin(keep, ends)
 
     @cache
     def all_ahead() -> list[Run]:
         fitting = max(samples, _AHEAD_KEPT // paths[0].size)
-        return sweep(problem, _to_horizon(problem, plan), alphas, fitting, progress)
+        return sweep(problem, _to_horizon(problem, plan), alphas, fitting, progress, of)
 
     def run(i: int) -> Run:
         return _run(problem, plans[i], keep, whole, paths[:, i], lambda: all_ahead()[i])

@@ -25,7 +25,8 @@ def step_matrix(hessian: Array, at_zero: Array) -> Array:
 
 def repeat(theta: Array, update: Array, counts: Indices) -> Array:
     """θ after each of `counts` turns of one map. Maps (…, w, w) give (…, len(counts), w − 1)."""
-    u = np.broadcast_to(np.append(theta, 1.0), (*update.shape[:-2], 1, len(theta) + 1))
+    u = np.ones((*update.shape[:-2], 1, update.shape[-1]))
+    u[..., 0, :-1] = theta
     # M, M², M⁴, …: each doubles the number of epochs that are known…
     while u.shape[-2] < len(counts):
         u, update = np.concatenate([u, u @ update], axis=-2), update @ update
@@ -62,16 +63,16 @@ def pays_off(problem: Problem, plan: Plan, alpha: Array) -> bool:
     return bool(slopes.all() or (slopes.any() and (alpha * bowl.modes[0][0] < 2).all()))
 
 
-def full_batches(problem: Problem, plan: Plan, alpha: Array, epochs: Indices) -> Array:
+def full_batches(problem: Problem, start: Array, alpha: Array, epochs: Indices) -> Array:
     """θ at these epochs. Every update is the same map."""
-    start, bowl = problem.start(plan.m0, plan.b0), problem.bowl
-    step = alpha[..., None, None] * step_matrix(bowl.hessian, bowl.gradient(0 * start))
-    return repeat(start, np.eye(len(start) + 1) - step, epochs).swapaxes(0, -2)
+    bowl, width = problem.bowl, start.shape[-1]
+    step = alpha[..., None, None] * step_matrix(bowl.hessian, bowl.gradient(np.zeros(width)))
+    return repeat(start, np.eye(width + 1) - step, epochs).swapaxes(0, -2)
 
 
-def mini_batches(problem: Problem, plan: Plan, alpha: Array) -> Iterator[Array]:
+def mini_batches(problem: Problem, plan: Plan, alpha: Array, start: Array) -> Iterator[Array]:
     """θ at the start and after each update, in chunks. Each batch has a map of its own."""
-    u = np.append(problem.start(plan.m0, plan.b0), 1.0)
+    u = np.append(start, 1.0)
     yield u[None, :-1]
     for steps in batches.steps(problem, plan, alpha):
         path = chain(u, np.subtract(np.eye(len(u)), steps, out=steps))

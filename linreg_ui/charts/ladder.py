@@ -1,5 +1,6 @@
-"""The α slider, and the ladder of runs that lets the picture follow it within a frame."""
+"""The sliders, and the ladders of runs that let the picture follow them within a frame."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -8,13 +9,17 @@ from linreg_core import Status
 from linreg_core.advice import alpha_range, fastest_alpha, round_down
 from linreg_core.checks import Array
 from linreg_core.training import sweep
+from linreg_io.messages import say
 from linreg_ui.charts.markup import headline
-from linreg_ui.charts.tracks import Channels, Frames, frames, light
+from linreg_ui.charts.tracks import Channels, joined_frames, lightened
 from linreg_ui.experiment.experiment import Experiment
 from linreg_ui.memo import memo
-from linreg_ui.player.scene import Ladder, Slider
+from linreg_ui.player.scene import Ladder, Slider, Tick
+from linreg_ui.text import number
 
 RUNGS = 96
+# Closer together near 1, where a little more momentum changes much.
+MOMENTA = np.array([*range(0, 90, 2), *range(90, 100)]) / 100
 # Past this much work (updates, or values read), a drag shows its run on release.
 _MOST_UPDATES = 100_000
 _MOST_VALUES = 3_000_000
@@ -42,32 +47,61 @@ def rungs(experiment: Experiment) -> Array:
     return memo(problem, "rungs", plan, make, 8)
 
 
-def slider(experiment: Experiment, ladder_id: str) -> Slider:
-    forecast = experiment.forecast
-    best, limit = (fastest(experiment), forecast.alpha_limit) if forecast else (None, None)
-    return Slider(rungs(experiment), best, limit, ladder_id)
+def _alpha_slider(experiment: Experiment) -> Slider:
+    alpha, alphas, marks = experiment.plan.alpha, rungs(experiment), []
+    logs = np.log(alphas)
+
+    def share(value: float) -> float:
+        return float((np.log(value) - logs[0]) / (logs[-1] - logs[0]))
+
+    if forecast := experiment.forecast:
+        best, limit = fastest(experiment), forecast.alpha_limit
+        arrives = say("α = {alpha} arrives first from this start", alpha=number(best))
+        diverges = say("α = {alpha} and above diverges", alpha=number(limit))
+        marks = [
+            Tick("best", best, share(best), "fastest", arrives),
+            Tick("limit", limit, share(limit), "limit", diverges),
+        ]
+    nearest = int(np.abs(logs - np.log(alpha)).argmin())
+    return Slider("alpha", "α", "Alpha slider", alpha, alphas, nearest, marks, "")
 
 
-def ladder(experiment: Experiment, name: str, channels: Channels) -> Ladder | None:
+def _momentum_slider(experiment: Experiment) -> Slider:
+    momentum = experiment.settings.momentum
+    nearest = int(np.abs(MOMENTA - momentum).argmin())
+    return Slider("momentum", "μ", "Momentum slider", momentum, MOMENTA, nearest, [], "")
+
+
+SLIDERS = {"alpha": _alpha_slider, "momentum": _momentum_slider}
+
+
+def sliders(experiment: Experiment, settings: Iterable[str]) -> list[Slider]:
+    """For those of the settings that this descent has."""
+    has = ["alpha", *experiment.settings.parameters("optimizer")]
+    return [SLIDERS[setting](experiment) for setting in settings if setting in has]
+
+
+def ladder(experiment: Experiment, slider: Slider, channels: Channels) -> Ladder | None:
     problem, plan = experiment.problem, experiment.plan
-    updates, values = plan.epochs * experiment.batches, plan.epochs * experiment.values_per_epoch
-    if updates > _MOST_UPDATES or values > _MOST_VALUES:
+    # Any other ladder is made anew for each α, and so gets less.
+    often = 1 if slider.setting == "alpha" else 10
+    values = plan.epochs * experiment.values_per_epoch
+    if often * experiment.updates > _MOST_UPDATES or often * values > _MOST_VALUES:
         return None
     samples = max(24, min(104, _BUDGET // (RUNGS * (experiment.features + 1))))
-    runs = sweep(problem, plan, rungs(experiment), samples)
+    runs = sweep(problem, plan, slider.rungs, samples, of=slider.setting)
     # Far outside every axis. Stopping a diverging rung here lets its numbers fit in 32 bits.
     far = 1e9 * max(runs[0].distance[0], problem.spread)
-    kept = [np.logical_and.accumulate(run.distance < far) for run in runs]
-    parts = zip(*(frames(run, whole_epochs=True) for run in runs), strict=True)
-    keep = np.concatenate(kept)
-    track = channels(experiment, Frames(*(np.concatenate(part)[keep] for part in parts)))
-
-    # Seven digits do not place a line where the data lies far from zero.
-    summary = problem.summary
-    level = abs(summary.y_mean) + np.abs(summary.best_m) @ np.abs(summary.x_mean)
-    if level < 1e3 * problem.spread:
-        lighter = {id(values): light(values) for values in track.values()}
-        track = {key: lighter[id(values)] for key, values in track.items()}
-    ends = np.cumsum([rung.sum() for rung in kept]).tolist()
-    verdicts: dict[str, str] = {status: headline(status) for status in Status}
-    return Ladder(name, track, ends, [run.status for run in runs], verdicts)
+    counts = [int(np.maximum.accumulate(run.distance).searchsorted(far)) for run in runs]
+    epoch = np.concatenate([run.epoch[:n] for run, n in zip(runs, counts, strict=True)])
+    theta = np.concatenate([run.theta[:n] for run, n in zip(runs, counts, strict=True)])
+    alpha = np.repeat([run.plan.alpha for run in runs], counts)
+    track = channels(experiment, joined_frames(experiment, epoch.astype(float), alpha, theta))
+    return Ladder(
+        slider.setting,
+        slider.ladder,
+        lightened(experiment, track),
+        ends=np.cumsum(counts).tolist(),
+        statuses=[run.status for run in runs],
+        verdicts={status: headline(status) for status in Status},
+    )

@@ -8,6 +8,7 @@ import numpy as np
 from linreg_core import Run
 from linreg_core.checks import Array
 from linreg_core.descent import thin
+from linreg_core.quadratic.bowl import Bowl
 from linreg_core.surface import cut
 from linreg_ui.experiment.experiment import Experiment
 from linreg_ui.player.scene import Series, Track
@@ -52,8 +53,35 @@ def frames(run: Run, whole_epochs: bool = False, near: float = 0) -> Frames:
     return Frames(epoch[keep], alpha, theta[keep], after)
 
 
+@np.errstate(all="ignore")
+def joined_frames(experiment: Experiment, epoch: Array, alpha: Array, theta: Array) -> Frames:
+    """Whole epochs of many runs, laid end to end. `alpha` is each frame's α before its decay."""
+    plan, alpha = experiment.plan, experiment.plan.rate(alpha, epoch)
+    if plan.is_plain(experiment.rows):
+        gradient = experiment.problem.objective.gradient(theta)
+        after, _ = plan.optimizer.update(theta, gradient, None, alpha[:, None])
+    else:
+        follows = np.diff(epoch, append=0) == 1
+        after = np.where(follows[:, None], np.roll(theta, -1, axis=0), np.nan)
+    return Frames(epoch, alpha, theta, after)
+
+
+def lightened(experiment: Experiment, track: Track) -> Track:
+    """The track in half the bytes. Channels that shared their values still do."""
+    # Seven digits do not place a line where the data lies far from zero.
+    summary = experiment.problem.summary
+    level = abs(summary.y_mean) + np.abs(summary.best_m) @ np.abs(summary.x_mean)
+    if level >= 1e3 * experiment.problem.spread:
+        return track
+    distinct = {id(values): values for values in track.values()}
+    lighter = {key: light(values) for key, values in distinct.items()}
+    return {name: lighter[id(values)] for name, values in track.items()}
+
+
 def light(values: Series) -> Series:
     """Half the bytes, for values that are only drawn, or shown to five digits."""
+    if values.dtype == np.float32:
+        return values
     sizes = np.abs(values[np.isfinite(values) & (values != 0)])
     fits = not sizes.size or (sizes.max() < 1e37 and sizes.min() > 1e-37)
     return values.astype(np.float32) if fits else values
@@ -90,9 +118,16 @@ def place_channels(experiment: Experiment, epoch: Array, theta: Array) -> Track:
 
 @np.errstate(all="ignore")
 def step_channels(experiment: Experiment, run: Frames) -> Track:
-    """The place, and for a line also the gradient (gu, gv) and the next step (du, dv)."""
+    """The place, and for a line also the gradient (gu, gv) and the next step (du, dv).
+
+    Its `miss` is the root mean square residual, whichever loss the descent follows.
+    """
     track = place_channels(experiment, run.epoch, run.theta)
     if experiment.features == 1:
         motion = *experiment.problem.objective.gradient(run.theta).T, *(run.after - run.theta).T
         track |= dict(zip(("gu", "gv", "du", "dv"), map(light, motion), strict=True))
+        problem = experiment.problem
+        track["miss"] = light(np.sqrt(Bowl.of(problem.summary, problem.scaler, 1).loss(run.theta)))
+        if (asked := experiment.settings.predict) is not None:
+            track["prediction"] = track["m"] * asked + track["b"]
     return track

@@ -1,13 +1,15 @@
 """Puts a scene in the player, and offers to share and export it."""
 
 import zlib
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
 from linreg_ui.budget import MB, room_for
-from linreg_ui.charts.ladder import ladder, slider
+from linreg_ui.charts.ladder import ladder, sliders
+from linreg_ui.charts.starts import grid, is_exact
 from linreg_ui.charts.tracks import Channels
 from linreg_ui.controls.export import export_dialog
 from linreg_ui.controls.share import share_dialog
@@ -17,7 +19,10 @@ from linreg_ui.experiment.split import FEWER
 from linreg_ui.memo import memo
 from linreg_ui.player.component import mount
 from linreg_ui.player.packing import pack
-from linreg_ui.player.scene import Cue, Scene
+from linreg_ui.player.scene import Cue, Grid, Handles, Ladder, Scene, Slider
+from linreg_ui.state.settings import DEFAULTS
+
+_MOVE_START = ("start", "line", "points")
 
 
 def play(
@@ -26,8 +31,9 @@ def play(
     channels: Channels | None = None,
     subject: Hashable = (),
     start: Cue | None = None,
+    settings: Sequence[str] = ("alpha",),
 ) -> None:
-    """With `channels` there is an α slider, whose ladder of runs holds them.
+    """With `channels` there is a slider for each of the `settings`, whose ladder holds them.
 
     The playhead goes back to its `start` for other data, other columns or another `subject`.
     """
@@ -43,28 +49,51 @@ def play(
     if (epoch := current.orders.get("epoch")) is not None:
         cue = replace(cue, epoch=epoch, play=False)
     cue = replace(cue, present=current.orders.get("present", False))
-    # The ladder does not depend on α, so a new α leaves it where it is: in the browser.
-    any_alpha = current.page, experiment.changed({"alpha": 1.0, "near": 0.0})
-    ladder_id = str(hash(any_alpha))
 
-    def scene_packet() -> bytes:
+    def without(*names: str) -> Hashable:
+        """Runs do not depend on what they vary, so a new value leaves them in the browser."""
+        return current.page, experiment.changed({name: DEFAULTS[name] for name in (*names, "near")})
+
+    def grid_key(handles: Handles) -> Hashable:
+        """An exact grid still serves when the map has grown."""
+        return without("m0", "b0"), is_exact(experiment) or (*handles.low, *handles.high)
+
+    def scene_packet() -> tuple[bytes, list[Slider], Handles | None]:
         with room_for(12 * MB + experiment.memory, FEWER):
-            scene = replace(build(), near=experiment.settings.near)
-            return pack(replace(scene, cue=cue, slider=channels and slider(experiment, ladder_id)))
-
-    def ladder_packet() -> bytes | None:
-        with room_for(20 * MB, FEWER):
-            runs = channels and ladder(experiment, ladder_id, channels)
-            return pack(runs) if runs else None
-
-    def feed_slider() -> None:
-        if packet := memo(now, "ladder", any_alpha, ladder_packet):
-            now.packets.append(packet)
-            mount("ladder", packet)
+            scene, offered = build(), sliders(experiment, settings if channels else ())
+            offered = [replace(one, ladder=str(hash(without(one.setting)))) for one in offered]
+            movable = any(panel.gesture in _MOVE_START for panel in scene.panels)
+            handles = scene.handles if movable else None
+            handles = handles and replace(handles, grid=str(hash(grid_key(handles))))
+            scene = replace(scene, cue=cue, sliders=offered, handles=handles, heard=now.heard)
+            return pack(replace(scene, near=experiment.settings.near)), offered, handles
 
     now.experiment = experiment
-    show(memo(now, "scene", (experiment, cue), scene_packet))
-    now.last_job = channels and feed_slider
+    packet, offered, handles = memo(now, "scene", (experiment, cue, now.heard), scene_packet)
+    show(packet)
+
+    def send_runs() -> None:
+        if channels:
+            for one in offered:
+                runs = partial(ladder, experiment, one, channels)
+                _send_ahead(one.setting, without(one.setting), runs)
+        if handles:
+            _send_ahead("start", grid_key(handles), partial(grid, experiment, handles))
+
+    now.last_job = send_runs if offered or handles else None
+
+
+def _send_ahead(setting: str, key: Hashable, make: Callable[[], Ladder | Grid | None]) -> None:
+    """The runs that a drag of this setting is followed with. They are made anew for a new `key`."""
+
+    def packed() -> bytes | None:
+        with room_for(20 * MB, FEWER):
+            runs = make()
+            return pack(runs) if runs else None
+
+    if packet := memo(tab(), f"ahead {setting}", key, packed):
+        tab().packets.append(packet)
+        mount(f"ahead_{setting}", packet)
 
 
 def show(packet: bytes) -> None:

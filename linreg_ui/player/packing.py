@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from linreg_ui.player.scene import Ladder, Scene
+from linreg_ui.player.scene import Grid, Ladder, Scene
 
 
-def pack(message: Scene | Ladder) -> bytes:
+def pack(message: Scene | Ladder | Grid) -> bytes:
     body = bytearray()
     places: dict[int, dict[str, list[int]]] = {}
 

@@ -116,7 +116,7 @@ class Panel:
     backdrop: Backdrop | None = None
     views: Sequence[View] = ()
     revision: str = ""
-    gesture: Literal["", "start", "pick", "points", "hover"] = ""
+    gesture: Literal["", "start", "line", "pick", "points", "hover"] = ""
     points: Editable | None = None
 
     def opening_on(self, label: str) -> "Panel":
@@ -124,14 +124,49 @@ class Panel:
         return replace(self, views=sorted(self.views, key=lambda view: view.label != label))
 
 
+@dataclass(frozen=True)
+class Tick:
+    """A mark on a slider, at a `share` of its length."""
+
+    kind: Literal["best", "limit"]
+    value: float
+    share: float
+    label: str
+    meaning: str
+
+
 @dataclass(frozen=True, eq=False)
 class Slider:
-    """The rungs of the α slider, its two marks, and the id of the ladder that goes with it."""
+    """A slider for one setting. It stops at `rungs`, and rests at the one nearest to `value`.
 
-    alphas: Series
-    best: float | None
-    limit: float | None
+    `ladder` is the id of the runs that go with it, which are sent after the scene.
+    """
+
+    setting: str
+    symbol: str
+    label: str
+    value: float
+    rungs: NDArray[np.float64]
+    nearest: int
+    marks: Sequence[Tick]
     ladder: str
+
+
+@dataclass(frozen=True, eq=False)
+class Handles:
+    """What moves the start: a dot on the panel with the gesture "start", and the `line` itself.
+
+    The start is the place (u, v) of the first frame. It moves by `per_slope` when the line's
+    slope grows by 1, and by `per_height` when the line rises by 1. `low` and `high` are corners
+    of the map, and `grid` is the id of the runs that start in it, which are sent after the scene.
+    """
+
+    line: Mark
+    per_slope: Sequence[float]
+    per_height: Sequence[float]
+    low: Sequence[float]
+    high: Sequence[float]
+    grid: str = ""
 
 
 @dataclass(frozen=True)
@@ -152,6 +187,7 @@ class Scene:
     With `paging`, a clicker's keys are reported to Python instead of stepping through epochs.
     An epoch takes `steps` presses of a key. A long run has a frame for each step `near` one
     epoch, and the player asks for another such stretch when it needs one, unless that is None.
+    `heard` counts the gestures, so that even one that changes nothing is answered with a scene.
     """
 
     tracks: Sequence[Track]
@@ -162,7 +198,9 @@ class Scene:
     card: str = ""
     alpha: float | None = None
     status: str = ""
-    slider: Slider | None = None
+    sliders: Sequence[Slider] = ()
+    handles: Handles | None = None
+    heard: int = 0
     cue: Cue = field(default_factory=Cue)
     paging: bool = False
     steps: int = 1
@@ -177,10 +215,32 @@ class Scene:
 
 @dataclass(frozen=True, eq=False)
 class Ladder:
-    """A thinned run for each rung of the α slider, laid end to end: rung i stops at ends[i]."""
+    """A thinned run for each rung of a slider, laid end to end: rung i stops at ends[i]."""
 
+    setting: str
     id: str
     channels: Track
     ends: Sequence[int]
     statuses: Sequence[str]
     verdicts: Mapping[str, str]
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Thinned runs from side × side starts between two corners, laid end to end with u first.
+
+    The player lays parabolas through the nearest 3 × 3 of them. Where that is `exact`, it holds
+    outside the corners too. The channels in `powers` are never negative, and are interpolated in
+    that power. `remark` stands in for the verdict.
+    """
+
+    id: str
+    epoch: Series
+    channels: Track
+    side: int
+    low: Sequence[float]
+    high: Sequence[float]
+    exact: bool
+    powers: Mapping[str, int]
+    remark: str
+    setting: str = "start"

@@ -1,15 +1,27 @@
 """Fit a line: the points, the loss curve, the contour map and the surface."""
 
 from dataclasses import replace
+from html import escape
 
 import numpy as np
 
 from linreg_core import Run
+from linreg_io.messages import say, shorten
 from linreg_ui.charts import markup
 from linreg_ui.charts.figures import axis, flat_layout, padded
+from linreg_ui.charts.ladder import SLIDERS
 from linreg_ui.charts.loss import loss_panel, loss_trail
-from linreg_ui.charts.points import bulk, fit_marks, frame_of, line_at, points_panel
+from linreg_ui.charts.points import (
+    bulk,
+    fit_marks,
+    frame_of,
+    line_at,
+    line_mark,
+    points,
+    points_panel,
+)
 from linreg_ui.charts.runs import run_scene
+from linreg_ui.charts.starts import handles
 from linreg_ui.charts.terrain import Terrain, map_panel, path_mark, surface_panel
 from linreg_ui.charts.tracks import frames, step_channels
 from linreg_ui.controls.stage import play, show
@@ -20,24 +32,33 @@ from linreg_ui.player.scene import Editable, Mark, Panel, Scene, View, channel
 from linreg_ui.state.drawing import MAX_POINTS, Drawing
 
 _AREAS = ("fit loss", "map surface")
+_MISS = (
+    '<span class="de-figure" title="The root of the mean squared residual, in the units of y">'
+    "typical miss {miss} {unit}</span>"
+)
 
 
 def fit_scene(experiment: Experiment, run: Run) -> Scene:
     track = step_channels(experiment, frames(run, near=experiment.settings.near))
-    asked = experiment.settings.predict
-    if asked is not None:
-        track["prediction"] = track["m"] * asked + track["b"]
     terrain = Terrain.of(experiment, [run.theta[0]])
     loss = loss_panel(experiment, run.plan.epochs, [track["loss"]], [loss_trail("loss")])
     panels = [_line_panel(experiment), loss, _step_panel(terrain), surface_panel(terrain)]
-    prime = "′" * (run.problem.scaling != "none")
-    readout = markup.readout(
+    scene = run_scene(experiment, run, track, panels, _AREAS, _readout(experiment))
+    line = line_mark(padded(points(experiment)[0]))
+    return replace(scene, handles=handles(experiment, terrain.window, line))
+
+
+def _readout(experiment: Experiment) -> str:
+    m, b, loss = experiment.settings.symbols
+    names = {"m": m, "b": b, "loss": loss, "prime": "′" * (experiment.problem.scaling != "none")}
+    unit = experiment.dataset.units.get(experiment.split.design.target, "")
+    return markup.readout(
         markup.equation(),
         markup.figure("loss", "loss"),
-        markup.figure(f"gradient ∂L/∂m{prime}", "gu", "gradient"),
-        markup.figure(f"∂L/∂b{prime}", "gv", "gradient"),
+        _MISS.format(miss=markup.value("miss"), unit=escape(shorten(unit, 10))),
+        markup.figure(say("gradient ∂{loss}/∂{m}{prime}", **names), "gu", "gradient"),
+        markup.figure(say("∂{loss}/∂{b}{prime}", **names), "gv", "gradient"),
     )
-    return run_scene(experiment, run, track, panels, _AREAS, readout)
 
 
 def _line_panel(experiment: Experiment) -> Panel:
@@ -51,7 +72,8 @@ def _line_panel(experiment: Experiment) -> Panel:
             Mark("dots", point, color="ink", size=5.5, label="ŷ = ", value="prediction"),
         ]
     marks = fit_marks(experiment, frame[0]) + prediction
-    return points_panel(experiment, frame, marks, markup.legend(("━", "model", "current line")))
+    key = markup.legend(("━", "model", "current line"))
+    return replace(points_panel(experiment, frame, marks, key), gesture="line")
 
 
 def _step_panel(terrain: Terrain) -> Panel:
@@ -66,7 +88,7 @@ def play_fit(experiment: Experiment) -> None:
         scene = fit_scene(experiment, experiment.run())
         return _editable(scene, session().drawing) if experiment.dataset.key == "points" else scene
 
-    play(experiment, build, step_channels)
+    play(experiment, build, step_channels, settings=list(SLIDERS))
 
 
 def play_blank() -> None:

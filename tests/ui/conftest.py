@@ -102,6 +102,11 @@ class App:
         return unpack(self.tab.packets[1])
 
     @property
+    def marks(self):
+        """Those of the α slider."""
+        return {mark["kind"]: mark["value"] for mark in self.scene["sliders"][0]["marks"]}
+
+    @property
     def track(self):
         return self.scene["tracks"][0]
 

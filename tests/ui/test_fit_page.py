@@ -72,10 +72,10 @@ def test_the_verdict_names_the_trouble_and_one_click_fixes_it(app, link, status,
 
 
 def test_the_forecast_is_shown_only_for_plain_descent(app):
-    assert app().scene["slider"]["limit"] == approx(0.06256180030942513)
+    assert app().marks["limit"] == approx(0.06256180030942513)
     for link in ("optimizer=adam", "batch=2", "decay=0.1"):
         scene = app(link).scene
-        assert scene["slider"]["limit"] is None
+        assert scene["sliders"][0]["marks"] == []
         assert "needs" not in scene["header"]
 
 
@@ -106,8 +106,8 @@ def test_every_epoch_up_to_ten_thousand_has_a_frame(app):
 
 def test_each_rung_of_the_ladder_is_the_run_at_its_alpha(app):
     page = app("epochs=1000")
-    ladder, alphas = page.ladder, page.scene["slider"]["alphas"]
-    assert ladder["id"] == page.scene["slider"]["ladder"]
+    ladder, alphas = page.ladder, page.scene["sliders"][0]["rungs"]
+    assert ladder["id"] == page.scene["sliders"][0]["ladder"]
     for rung in (0, 40, 80):
         run = train(X, Y, alphas[rung], 1000)
         last = ladder["ends"][rung] - 1

@@ -73,7 +73,7 @@ def test_the_downloaded_table_takes_the_preset_too(app, reference, monkeypatch):
     assert [page.track[f"w{i}"][-1] for i in range(7)] == approx([*weights, 16.94986214], rel=1e-6)
     assert (page.track["loss"][-1], page.track["test"][-1]) == approx((98.13625594, 50.06080969))
     assert scores(page).loc["Gradient descent", "test R²"] == "0.643"
-    assert page.scene["slider"]["limit"] == approx(0.44131662)
+    assert page.marks["limit"] == approx(0.44131662)
     page.type("Learning rate α", 0.3)
     assert (page.track["loss"][-1], page.track["test"][-1]) == approx((90.00703503, 49.20058900))
 

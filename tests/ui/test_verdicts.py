@@ -9,7 +9,7 @@ import pytest
 from benchmarks.verdicts import agrees, mends, much_longer, random_case
 from linreg_core import Status, follow
 from linreg_io.datasets import BUILT_IN, Dataset, load
-from linreg_ui.charts.ladder import ladder, rungs
+from linreg_ui.charts.ladder import ladder, rungs, sliders
 from linreg_ui.charts.tracks import step_channels
 from linreg_ui.experiment.experiment import Experiment
 from linreg_ui.experiment.verdict import verdict
@@ -78,7 +78,7 @@ def test_where_nothing_mends_the_verdict_says_so_and_offers_nothing():
 )
 def test_a_drag_shows_the_status_of_its_release(link):
     case = experiment_of(link)
-    shown = ladder(case, "", step_channels).statuses[::4]
+    shown = ladder(case, *sliders(case, ["alpha"]), step_channels).statuses[::4]
     plans = [replace(case.plan, alpha=alpha) for alpha in rungs(case)[::4]]
     released = [follow(case.problem, plan).status for plan in plans]
     assert len(set(released)) >= 2 and Status.DESCENDING in released
@@ -91,8 +91,8 @@ def test_a_drag_shows_the_status_of_its_release(link):
     "link", ["dataset=six-points", "m0=5&b0=-9", "scaling=center", "dataset=penguins"]
 )
 def test_no_alpha_arrives_before_the_one_marked_fastest(app, link):
-    slider, case = app(link).scene["slider"], experiment_of(f"{link}&epochs=1000")
-    assert slider["best"] in slider["alphas"]
+    slider, case = app(link).marks, experiment_of(f"{link}&epochs=1000")
+    assert slider["best"] in app(link).scene["sliders"][0]["rungs"]
     others = np.round(np.linspace(0.3, 0.999, 60) * slider["limit"], 4)
     first, *rest = (
         case.changed({"alpha": a}).run().converged_at for a in (slider["best"], *others)

@@ -78,7 +78,7 @@ export class Chart {
       fitText(layout, look, [width, height]);
       // A drag belongs to our gesture, or on a touch screen to scrolling the page.
       const taken =
-        !["", "hover"].includes(spec.gesture) || matchMedia("(pointer: coarse)").matches;
+        !["", "hover", "line"].includes(spec.gesture) || matchMedia("(pointer: coarse)").matches;
       layout.dragmode = taken ? false : "zoom";
     }
     Object.assign(layout, { width, height, template: template(look) });

@@ -1,14 +1,17 @@
-// The bar under the panels: transport, scrubber, α slider, speed, presenter mode and help.
+// The bar under the panels: transport, scrubber, sliders, speed, presenter mode and help.
 
-import { AlphaSlider } from "./alpha.js";
 import { dress, element, iconButton, write } from "./dom.js";
 import { KEY_HELP } from "./keys.js";
+import { SettingSlider } from "./slider.js";
 import { epochText } from "./text.js";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4];
 const SCRUB_STEPS = 2000;
 
 export class Controls {
+  /** @type {SettingSlider[]} */
+  sliders = [];
+
   /** @param {import("./player.js").Player} player */
   constructor(player) {
     const { timeline } = (this.player = player);
@@ -25,7 +28,7 @@ export class Controls {
     const scrub = (this.scrub = element("input", "de-scrub", time, range));
     scrub.oninput = () => timeline.seek(timeline.epochAt(scrub.valueAsNumber / SCRUB_STEPS));
     this.epoch = element("span", "de-epoch", time);
-    this.alpha = new AlphaSlider(root, (preview) => player.setPreview(preview), player.send);
+    this.settings = element("div", "de-settings", root);
 
     const extras = element("div", "", root);
     const speed = element("select", "de-speed", extras, { title: "Speed", ariaLabel: "Speed" });
@@ -37,6 +40,19 @@ export class Controls {
     this.help = element("dialog", "de-help", player.root, { ariaLabel: "Keys" });
     this.help.innerHTML = `${KEY_HELP}<button class="de-button">Close</button>`;
     this.help.onclick = () => this.help.close();
+  }
+
+  /** @param {Slider[]} specs */
+  show(specs) {
+    const before = this.sliders;
+    this.sliders = specs.map((spec) => {
+      const slider =
+        before.find((old) => old.spec.setting === spec.setting) ??
+        new SettingSlider(this.settings, spec, this.player);
+      slider.show(spec);
+      return slider;
+    });
+    for (const old of before) if (!this.sliders.includes(old)) old.root.remove();
   }
 
   draw() {

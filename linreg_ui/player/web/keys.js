@@ -5,6 +5,8 @@ const KEYS = [
   ["← →", "One epoch back or forward, or on the blackboard one batch"],
   ["Home End", "First or last epoch"],
   ["PageUp PageDown", "A clicker: back or forward, by epoch or by scene"],
+  ["Tab, then ← ↑ → ↓", "Move the start, tilt or lift the line, or move a slider"],
+  ["Shift + arrow", "Move the start or the line in finer steps"],
   ["1 … 6", "Show one panel alone"],
   ["0", "Show all panels"],
   ["P", "Presenter mode on or off"],
@@ -59,6 +61,7 @@ export function listenToKeys(player, signal) {
     if (key === "Escape") return player.presenting ? player.present(false) : player.enlarge(null);
     if (tabbed && key === " " && target.closest(PRESSABLE)) return;
     if (tabbed && /^(Arrow|Home|End)/.test(key) && target.closest(STEERABLE)) return;
+    if (key.startsWith("Arrow") && target.matches(".de-handle")) return;
     if (!(key in actions)) return;
     event.preventDefault();
     event.stopPropagation();

@@ -1,6 +1,6 @@
 // Connects the player to Streamlit. Streamlit calls `render` again whenever the data changes.
 
-import { ladders } from "./alpha.js";
+import { receive } from "./ahead.js";
 import { Player } from "./player.js";
 import { remote } from "./remote.js";
 import { hosted, keep, last, recall, send } from "./tab.js";
@@ -29,7 +29,7 @@ export function render({ data, parentElement, setTriggerValue }) {
   if (data.kind)
     return remote(parentElement, player, data, (message) => setTriggerValue("message", message));
   const scene = unpack(data);
-  if ("channels" in scene) return void (ladders.latest = scene);
+  if ("channels" in scene) return receive(scene);
   const before = player?.root.parentElement === parentElement ? player.scene?.cue : undefined;
   if (!before || nameOf(before) !== nameOf(scene.cue)) {
     keepPlayhead();

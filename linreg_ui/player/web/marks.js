@@ -21,7 +21,7 @@ function valueAt({ track, index, blend }, channel) {
 
 /** Points in unit coordinates. A shape that is a single value serves every point.
  * @param {Moving[]} axes @param {Moment} moment @param {Pick<Stage, "projection">} stage */
-function locate(axes, moment, { projection }) {
+export function locate(axes, moment, { projection }) {
   const shapes = axes.flatMap(({ terms }) => terms.map(([, shape]) => shape));
   const length = Math.max(0, ...shapes.map((s) => (typeof s === "number" ? 1 : s.length)));
   const points = Array.from({ length }, () => [0, 0, 0]);

@@ -24,8 +24,9 @@ export class Panel {
   /** What the last frame showed. @type {Moment[]} */
   #moments = [];
 
-  /** @param {PanelSpec} spec @param {Send} send @param {() => void} enlarge */
-  constructor(spec, send, enlarge) {
+  /** @param {PanelSpec} spec @param {import("./player.js").Player} player
+   * @param {() => void} enlarge */
+  constructor(spec, player, enlarge) {
     this.spec = spec;
     this.root = element("section", "de-panel", null);
     this.root.dataset.panel = this.root.style.gridArea = spec.id;
@@ -45,7 +46,7 @@ export class Panel {
     const chart = (this.chart = Chart.for(spec.id, this.area));
     this.canvas = element("canvas", "de-marks", this.area);
     this.tip = element("div", "de-tip", this.body);
-    this.pointer = new Pointer(this, send);
+    this.pointer = new Pointer(this, player);
     this.area.ondblclick = () => this.spec.points || chart.reset();
     for (const type of /** @type {const} */ (["pointermove", "pointerleave"]))
       this.area.addEventListener(type, (event) => this.#describe(event));

@@ -1,6 +1,7 @@
 // The player shows a scene that Python computed. It draws and reports gestures, and knows no
 // gradient, loss or optimizer.
 
+import { gridOf, ladderOf } from "./ahead.js";
 import { Controls } from "./controls.js";
 import { element, fill, write } from "./dom.js";
 import { listenToKeys } from "./keys.js";
@@ -18,6 +19,8 @@ export class Player {
   presenting = false;
   /** @type {Preview | null} */
   #preview = null;
+  /** @type {{held: boolean} | null} What the preview follows. Held, it outlasts a new scene. */
+  #control = null;
   /** @type {string | null} */
   #enlarged = null;
   /** What the last frame showed. */
@@ -61,7 +64,7 @@ export class Player {
     this.grid.style.gridTemplateAreas = scene.areas.map((row) => `"${row}"`).join(" ");
     this.grid.style.gridTemplateRows = scene.rows;
     this.#showPanels(scene.panels);
-    this.controls.alpha.show(scene);
+    this.controls.show(scene.sliders);
     if (newCue) {
       this.timeline.follow(scene.tracks);
       this.timeline.seek(cue.epoch);
@@ -75,8 +78,9 @@ export class Player {
       }
     }
     this.enlarge((newCue && cue.panel) || this.#enlarged);
-    this.setPreview(this.controls.alpha.held ? this.#preview : null);
+    this.setPreview(this.#control?.held ? this.#preview : null, this.#control);
     this.timeline.receive(scene, newCue && !cue.play ? cue.epoch : null);
+    this.draw();
   }
 
   /** @param {PanelSpec[]} specs */
@@ -86,7 +90,7 @@ export class Player {
     this.panels = specs.map((spec, index) => {
       const panel =
         this.panels.find((old) => old.spec.id === spec.id) ??
-        new Panel(spec, this.send, () => this.enlarge(this.#enlarged ? null : spec.id));
+        new Panel(spec, this, () => this.enlarge(this.#enlarged ? null : spec.id));
       const there = this.grid.children[index];
       if (there !== panel.root) this.grid.insertBefore(panel.root, there);
       panel.show(spec);
@@ -95,16 +99,18 @@ export class Player {
     });
   }
 
-  /** Show a run from the α ladder in place of the scene's own, or stop doing so.
-   * @param {Preview | null} preview */
-  setPreview(preview) {
-    this.#preview = preview;
+  /** From the next frame, show a run that was sent ahead in place of the scene's, or stop doing so.
+   * @param {Preview | null} preview @param {{held: boolean} | null} control */
+  setPreview(preview, control) {
+    [this.#preview, this.#control] = [preview, control];
+    // Such a run differs from the scene's in one setting only.
+    for (const slider of this.controls.sliders)
+      if (slider !== control && !slider.held) slider.rest();
     this.timeline.follow(this.#tracks);
     this.root.classList.toggle("de-previewing", !!preview);
     const verdict = this.header.querySelector(".de-preview");
     if (verdict) fill(verdict, preview?.verdict ?? "");
     this.#drawn = "";
-    this.draw();
   }
 
   /** Show one panel alone, or all if none has this id. @param {string | null} id */
@@ -160,8 +166,10 @@ export class Player {
     // A 3D figure is slow to build, so the flat panels reach the screen first.
     for (const panel of panels)
       if (panel.root.dataset.kind === "flat" || this.#frames > 1) panel.refresh(look);
-    const [ready, ladder] = [!panels.some((panel) => panel.waiting), !!this.controls.alpha.ladder];
-    const state = [epoch, playing, ready, ladder, this.presenting].join();
+    const ready = !panels.some((panel) => panel.waiting);
+    const ladder = scene.sliders.length > 0 && scene.sliders.every(ladderOf);
+    const starts = !!gridOf(scene.handles);
+    const state = [epoch, playing, ready, ladder, starts, this.presenting].join();
     const moved = state !== this.#drawn;
     this.#drawn = state;
     for (const panel of panels)
@@ -170,10 +178,12 @@ export class Player {
 
     fillSlots(this.root.querySelectorAll("[data-channel]"), moments);
     this.controls.draw();
-    const [{ track, index }, { alpha, status }] = [moments[0], this.#preview ?? scene];
+    const settings = Object.fromEntries(scene.sliders.map((one) => [one.setting, one.value]));
+    const { alpha, momentum = "", status } = { ...scene, ...settings, ...this.#preview };
+    const { track, index } = moments[0];
     const [m, b, loss] = ["m", "b", "loss"].map((channel) => track[channel]?.[index] ?? "");
-    const facts = { epoch: shown, alpha: alpha ?? "", m, b, loss, status, playing, ready, ladder };
-    Object.assign(this.root.dataset, facts);
+    const facts = { epoch: shown, alpha: alpha ?? "", momentum, m, b, loss, status, playing };
+    Object.assign(this.root.dataset, facts, { ready, ladder, starts });
     write(this.summary, playing ? "Playing." : `Paused at ${this.caption.join(". ")}`);
   }
 

@@ -39,15 +39,26 @@ interface PanelSpec {
   backdrop: BackdropSpec | null;
   views: View[];
   revision: string;
-  gesture: "" | "start" | "pick" | "points" | "hover";
+  gesture: "" | "start" | "line" | "pick" | "points" | "hover";
   points: { x: Series; y: Series; stroke: number; most: number } | null;
 }
 
 interface Slider {
-  alphas: Series;
-  best: number | null;
-  limit: number | null;
+  setting: string;
+  symbol: string;
+  label: string;
+  value: number;
+  rungs: Series;
+  nearest: number;
+  marks: { kind: string; value: number; share: number; label: string; meaning: string }[];
   ladder: string;
+}
+
+interface Handles {
+  line: Mark;
+  per_slope: number[];
+  per_height: number[];
+  grid: string;
 }
 
 interface Cue {
@@ -70,7 +81,8 @@ interface Scene {
   card: string;
   alpha: number | null;
   status: string;
-  slider: Slider | null;
+  sliders: Slider[];
+  handles: Handles | null;
   cue: Cue;
   paging: boolean;
   steps: number;
@@ -78,6 +90,7 @@ interface Scene {
 }
 
 interface Ladder {
+  setting: string;
   id: string;
   channels: Track;
   ends: number[];
@@ -85,8 +98,21 @@ interface Ladder {
   verdicts: Record<string, string>;
 }
 
-/** One rung of the ladder, shown during a drag of α. */
-type Preview = { alpha: number; track: Track; status: string; verdict: string };
+interface Grid {
+  setting: string;
+  id: string;
+  epoch: Series;
+  channels: Track;
+  side: number;
+  low: number[];
+  high: number[];
+  exact: boolean;
+  powers: Record<string, number>;
+  remark: string;
+}
+
+/** A run that was sent ahead, shown during a drag. It names the setting that it changes. */
+type Preview = { track: Track; status: string; verdict: string; alpha?: number; momentum?: number };
 
 type TabMessage =
   | { kind: "post" }

@@ -1,6 +1,6 @@
 // Reads what packing.py writes: a length, a JSON header, then the arrays that it points to.
 
-/** @param {Uint8Array} bytes @returns {Scene | Ladder} */
+/** @param {Uint8Array} bytes @returns {Scene | Ladder | Grid} */
 export function unpack(bytes) {
   // A copy starts at offset 0, which typed arrays need for alignment.
   const { buffer } = new Uint8Array(bytes);

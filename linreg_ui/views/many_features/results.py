@@ -8,6 +8,7 @@ import streamlit as st
 
 from linreg_core import Status
 from linreg_io.messages import say
+from linreg_ui.charts.ladder import SLIDERS
 from linreg_ui.charts.tracks import step_channels, surface_axes
 from linreg_ui.controls.export import download_table
 from linreg_ui.controls.fields import choice_field, remembered
@@ -41,7 +42,7 @@ def play_with_results(experiment: Experiment) -> None:
         memo(tab(), "outcome", experiment, lambda: Outcome.of(run))
         return many_scene(experiment, run)
 
-    play(experiment, build, step_channels)
+    play(experiment, build, step_channels, settings=list(SLIDERS))
     end = memo(tab(), "outcome", experiment, lambda: Outcome.of(experiment.run()))
     sections = {
         "Result": _result,
