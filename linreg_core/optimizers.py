@@ -2,6 +2,7 @@
 
 import cmath
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -14,22 +15,23 @@ from linreg_core.checks import Array
 class Optimizer(ABC):
     """A new rule needs `init` and `update`, which change none of their arguments.
 
-    direction   for the blackboard, what α multiplies: θ ← θ − α·direction
-    recurrence  for the blackboard, how the state moves
-    script      NumPy lines for `init` and for `update`, one assignment in each line
+    script      NumPy lines for `init` and for `update`, one assignment in each line. Exported
+                scripts hold them, and the blackboard works them out with numbers.
+    letters     how the blackboard writes the names in those lines
+    idea        for the blackboard, what the rule does, in a sentence
     adaptive    g is divided by its own size, so α is a length of step
     linear      `multiplier` is exact, and so tells whether a run is stable
     """
 
-    direction: ClassVar[str] = "d"
-    recurrence: ClassVar[str] = ""
     script: ClassVar[tuple[str, str] | None] = None
+    letters: ClassVar[Mapping[str, str]] = {}
+    idea: ClassVar[str] = ""
     adaptive: ClassVar[bool] = False
     linear: ClassVar[bool] = False
 
     def __init_subclass__(cls) -> None:
         if vars(cls).keys() & {"init", "update"}:  # What held for its parent may not hold for it.
-            for fact in {"direction", "recurrence", "script", "linear"} - vars(cls).keys():
+            for fact in {"script", "idea", "linear"} - vars(cls).keys():
                 setattr(cls, fact, getattr(Optimizer, fact))
 
     def init(self, theta: Array) -> Any:
@@ -47,7 +49,8 @@ class Optimizer(ABC):
 
 @dataclass(frozen=True)
 class GradientDescent(Optimizer):
-    direction, script, linear = "g", ("", "theta = theta - alpha * g"), True
+    script, linear = ("", "theta = theta - alpha * g"), True
+    idea = "Step against the gradient."
 
     def update(self, theta: Array, g: Array, state: Any, alpha: Array) -> tuple[Array, Any]:
         return theta - alpha * g, state
@@ -57,7 +60,8 @@ class GradientDescent(Optimizer):
 class Momentum(Optimizer):
     momentum: float = 0.9
 
-    direction, recurrence, linear = "v", "v ← μ·v + g", True
+    letters, linear = {"momentum": "μ"}, True
+    idea = "The velocity v keeps the share μ of itself, and gains g."
     script = "v = 0", "v = momentum * v + g\ntheta = theta - alpha * v"
 
     def __post_init__(self) -> None:
@@ -73,7 +77,8 @@ class Momentum(Optimizer):
 
 @dataclass(frozen=True)
 class Nesterov(Momentum):
-    direction, recurrence, linear = "(g + μ·v)", "v ← μ·v + g", True
+    linear = True
+    idea = "The velocity v gains g, and the step looks ahead along it."
     script = "v = 0", "v = momentum * v + g\ntheta = theta - alpha * (g + momentum * v)"
 
     def update(self, theta: Array, g: Array, v: Array, alpha: Array) -> tuple[Array, Array]:
@@ -95,7 +100,8 @@ class RMSProp(Optimizer):
     rho: float = 0.99
     eps: float = 1e-8
 
-    direction, recurrence, adaptive = "g / (√s + ε)", "s ← ρ·s + (1 − ρ)·g²", True
+    letters, adaptive = {"rho": "ρ", "eps": "ε"}, True
+    idea = "s averages g², so that √s is the usual size of g."
     script = (
         "s = 0",
         "s = rho * s + (1 - rho) * g**2\ntheta = theta - alpha * g / (np.sqrt(s) + eps)",
@@ -118,8 +124,8 @@ class Adam(Optimizer):
     beta2: float = 0.999
     eps: float = 1e-8
 
-    direction, adaptive = "v̂ / (√ŝ + ε)", True
-    recurrence = "v ← β₁·v + (1 − β₁)·g,  s ← β₂·s + (1 − β₂)·g²"
+    letters, adaptive = {"beta1": "β₁", "beta2": "β₂", "eps": "ε", "v_hat": "v̂", "s_hat": "ŝ"}, True
+    idea = "v averages g, s averages g². v̂ and ŝ undo their start at 0."
     script = (
         "t = 0\nv = 0\ns = 0",
         "t = t + 1\nv = beta1 * v + (1 - beta1) * g\ns = beta2 * s + (1 - beta2) * g**2\n"

@@ -17,6 +17,8 @@ NUMBERS = (
     *("alpha", "epochs", "updates", "status", "converged_at"),
     *("condition", "limit", "fastest", "needed"),
 )
+SYMBOLS = ("symbol_m", "symbol_b", "symbol_loss")
+"""The letters of the viewer's notation. A title may hold these too."""
 _NAME = re.compile(r"(?:run([1-6])\[(\w+)\]|(\w+))(?:\[([0-9]{1,6})\])?")
 _FORMAT = re.compile(r"[-+ ]?[0-9]{0,2},?(?:\.[0-9]{1,2})?[defgs%]?")
 
@@ -111,7 +113,7 @@ def _template(text: str) -> Template:
             continue
         found = _NAME.fullmatch(name)
         run, inner, plain, epoch = found.groups() if found else ("",) * 4
-        allowed = (inner or plain) in (SERIES if epoch else NUMBERS)
+        allowed = (inner or plain) in (SERIES if epoch else NUMBERS) or name in SYMBOLS
         if conversion or not (allowed and _FORMAT.fullmatch(form or "")):
             raise ValueError(
                 say("{name} is not a number that a lesson can show.", name=quote(name))

@@ -9,13 +9,16 @@ from linreg_ui.controls.stage import play, share_and_export
 from linreg_ui.controls.tab import session
 from linreg_ui.player.scene import Cue
 from linreg_ui.shell import enter_page
+from linreg_ui.state.settings import Settings
 from linreg_ui.views.lessons.course import current_lesson, go_to, lesson_experiment, load_course
+from linreg_ui.views.lessons.facts import title_of
 from linreg_ui.views.lessons.scene import lesson_scene
 
 enter_page()
 
 lesson, answer = current_lesson(session()), session().chosen.get("answer", "")
-titles = {name: f"{i}. {one.title}" for i, (name, one) in enumerate(load_course()[0].items(), 1)}
+course, symbols = load_course()[0], Settings.of(session().chosen).symbols
+titles = {name: f"{i}. {title_of(course[name], symbols)}" for i, name in enumerate(course, 1)}
 own_line = st.sidebar.container()
 with st.sidebar:
     turn = partial(go_to, session())

@@ -1,4 +1,4 @@
-"""Step by step: a blackboard for any epoch of the run."""
+"""Step by step: a blackboard for any update of the run."""
 
 import streamlit as st
 
@@ -11,7 +11,7 @@ from linreg_ui.controls.stage import play, share_and_export
 from linreg_ui.player.scene import Cue
 from linreg_ui.shell import enter_page
 from linreg_ui.views.step_by_step import theory
-from linreg_ui.views.step_by_step.blackboard import board_channels
+from linreg_ui.views.step_by_step.channels import board_channels
 from linreg_ui.views.step_by_step.scene import steps_scene
 
 enter_page()
@@ -25,7 +25,7 @@ with st.sidebar:
 
 play(
     experiment,
-    lambda: steps_scene(experiment, experiment.run()),
+    lambda: steps_scene(experiment, experiment.run()).placed(),
     board_channels,
     start=Cue(play=False),
 )

@@ -42,14 +42,14 @@ NUMPY = Language(
         "file": '{name} = np.loadtxt(Path(__file__).with_name("{name}.csv"), '
         'delimiter=",", ndmin=2)',
         "columns": "x, y = data[:, :-1], data[:, -1]\nn = len(y)",
-        "m": "m = np.array([{}])",
+        "weights": "{m} = np.array([{start}])",
         "center": "shift, scale = x.mean(axis=0), 1",
         "standardize": "shift, scale = x.mean(axis=0), x.std(axis=0)",
         "minmax": "shift, scale = x.min(axis=0), np.ptp(x, axis=0)",
         "constant": "scale[np.ptp(x, axis=0) == 0] = 1  # a constant column has no spread",
-        "start": "X = np.column_stack([x, np.ones(n)])\ntheta = np.append(m, b)",
+        "start": "X = np.column_stack([x, np.ones(n)])\ntheta = np.append({m}, {b})",
         "scaled start": "X = np.column_stack([(x - shift) / scale, np.ones(n)])\n"
-        "theta = np.append(m * scale, b + m @ shift)",
+        "theta = np.append({m} * scale, {b} + {m} @ shift)",
         "generator": "rng = np.random.default_rng({seed})",
         "epochs": "for epoch in range(epochs):",
         "tolerance": "if np.linalg.norm(g) < tolerance:\n    break",
@@ -61,10 +61,10 @@ NUMPY = Language(
         "batch": "batch = order[first : first + batch_size]\n"
         "error = X[batch] @ theta - y[batch]\n"
         "g = {front} / len(batch) * (X[batch].T @ {slope})",
-        "line": "m = theta[:-1]\nb = theta[-1]",
-        "scaled line": "m = theta[:-1] / scale\nb = theta[-1] - m @ shift",
-        "loss": "error = x @ m + b - y\nloss = {share}np.mean({term})",
-        "report": 'print("m =", *m)\nprint("b =", b)\nprint("loss =", loss)',
+        "line": "{m} = theta[:-1]\n{b} = theta[-1]",
+        "scaled line": "{m} = theta[:-1] / scale\n{b} = theta[-1] - {m} @ shift",
+        "loss": "error = x @ {m} + {b} - y\nloss = {share}np.mean({term})",
+        "report": 'print("{m} =", *{m})\nprint("{b} =", {b})\nprint("loss =", loss)',
         "step by rows": "n = len(x)\nd{m} = 0\nd{b} = 0\nfor i in range(n):\n"
         "    error = {m} * x[i] + {b} - y[i]\n"
         "    d{m} += {front} / n * {slope} * x[i]\n"
@@ -88,14 +88,14 @@ OCTAVE = Language(
         "row": "    {}",
         "file": "{name} = dlmread(fullfile(fileparts(mfilename('fullpath')), '{name}.csv'), ',');",
         "columns": "x = data(:, 1:end-1);\ny = data(:, end);\nn = numel(y);",
-        "m": "m = [{}]';",
+        "weights": "{m} = [{start}]';",
         "center": "shift = mean(x, 1);\nscale = 1;",
         "standardize": "shift = mean(x, 1);\nscale = std(x, 1, 1);",
         "minmax": "shift = min(x, [], 1);\nscale = max(x, [], 1) - shift;",
         "constant": "scale(max(x, [], 1) == min(x, [], 1)) = 1;  % a constant column has no spread",
-        "start": "X = [x, ones(n, 1)];\ntheta = [m; b];",
+        "start": "X = [x, ones(n, 1)];\ntheta = [{m}; {b}];",
         "scaled start": "X = [(x - shift) ./ scale, ones(n, 1)];\n"
-        "theta = [m .* scale'; b + shift * m];",
+        "theta = [{m} .* scale'; {b} + shift * {m}];",
         "epochs": "for epoch = 1:epochs",
         "tolerance": "if norm(g) < tolerance\n    break\nend",
         "decay": "rate = alpha / (1 + decay * (epoch - 1));",
@@ -107,11 +107,11 @@ OCTAVE = Language(
         "err = X(batch, :) * theta - y(batch);\n"
         "g = {front} / numel(batch) * (X(batch, :)' * {slope});",
         "end": "end",
-        "line": "m = theta(1:end-1);\nb = theta(end);",
-        "scaled line": "m = theta(1:end-1) ./ scale';\nb = theta(end) - shift * m;",
-        "loss": "err = x * m + b - y;\nloss = {share}mean({term});",
-        "report": "fprintf('m =%s\\n', sprintf(' %.17g', m));\n"
-        "fprintf('b = %.17g\\n', b);\n"
+        "line": "{m} = theta(1:end-1);\n{b} = theta(end);",
+        "scaled line": "{m} = theta(1:end-1) ./ scale';\n{b} = theta(end) - shift * {m};",
+        "loss": "err = x * {m} + {b} - y;\nloss = {share}mean({term});",
+        "report": "fprintf('{m} =%s\\n', sprintf(' %.17g', {m}));\n"
+        "fprintf('{b} = %.17g\\n', {b});\n"
         "fprintf('loss = %.17g\\n', loss);",
         "step by rows": "n = numel(x);\nd{m} = 0;\nd{b} = 0;\nfor i = 1:n\n"
         "    err = {m} * x(i) + {b} - y(i);\n"

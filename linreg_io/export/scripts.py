@@ -23,6 +23,8 @@ MAX_NUMBERS = 5_000_000
 MAX_ORDER_NUMBERS = 2_000_000
 
 _NAME_LENGTH = 80
+# What the script calls m and b.
+Line = dict[str, str]
 
 
 class Script(NamedTuple):
@@ -33,11 +35,21 @@ class Script(NamedTuple):
     write: Callable[[], bytes]
 
 
-def script(language: Language, problem: Problem, plan: Plan, names: Sequence[str]) -> Script:
-    """`names` are the features' and the target's. ValueError says why a run has no script."""
+def script(
+    language: Language,
+    problem: Problem,
+    plan: Plan,
+    names: Sequence[str],
+    m: str = "m",
+    b: str = "b",
+) -> Script:
+    """`names` are the features' and the target's, and `m` and `b` those of the two variables.
+
+    ValueError says why a run has no script.
+    """
     if refusal := _refusal(language, problem, plan):
         raise ValueError(refusal)
-    write = partial(_write, language, problem, plan, names)
+    write = partial(_write, language, problem, plan, names, {"m": m, "b": b})
     if _in_files(language, problem, plan):
         return Script(
             f"gradient_descent_{language.name.split()[0].lower()}.zip", "application/zip", write
@@ -113,18 +125,20 @@ def _in_files(language: Language, problem: Problem, plan: Plan) -> list[str]:
     ]
 
 
-def _write(language: Language, problem: Problem, plan: Plan, names: Sequence[str]) -> bytes:
+def _write(
+    language: Language, problem: Problem, plan: Plan, names: Sequence[str], line: Line
+) -> bytes:
     tables = {"data": np.column_stack([problem.x, problem.y])}
     if language is OCTAVE and _shuffles(problem, plan):
         tables["orders"] = np.array(list(plan.row_orders(len(problem.y)))) + 1
     files = {name: tables[name] for name in _in_files(language, problem, plan)}
     sections = (
-        _opening(language, problem, bool(files)),
+        _opening(language, problem, bool(files), line),
         _data(language, names, tables, set(files)),
-        _settings(language, problem, plan),
-        _start(language, problem, plan),
+        _settings(language, problem, plan, line),
+        _start(language, problem, plan, line),
         _loop(language, problem, plan),
-        _result(language, problem),
+        _result(language, problem, line),
     )
     text = "\n\n".join("\n".join(filter(None, lines)).strip() for lines in sections) + "\n"
     if not files:
@@ -141,10 +155,11 @@ def _listed(numbers: np.ndarray, separator: str = ", ") -> str:
     return separator.join(map(repr, numbers.tolist()))
 
 
-def _opening(language: Language, problem: Problem, reads_files: bool) -> Iterator[str]:
+def _opening(language: Language, problem: Problem, reads_files: bool, line: Line) -> Iterator[str]:
     written = problem.loss.written
     loss = f"({written.term_factor:g}/n) * sum of {_loss_words(language, problem.loss)['term']}"
-    yield f"{language.comment} Fit y = m*x + b by gradient descent. Made with Descent Explorer."
+    model = "y = {m}*x + {b}".format(**line)
+    yield f"{language.comment} Fit {model} by gradient descent. Made with Descent Explorer."
     yield f"{language.comment} The loss is {loss}.\n"
     if reads_files:
         yield language.pieces.get("file imports", "")
@@ -170,7 +185,7 @@ def _data(
     yield language.pieces["columns"]
 
 
-def _settings(language: Language, problem: Problem, plan: Plan) -> Iterator[str]:
+def _settings(language: Language, problem: Problem, plan: Plan, line: Line) -> Iterator[str]:
     settings = {"alpha": float(plan.alpha), "epochs": int(plan.epochs)}
     for part in (plan.optimizer, problem.loss):
         settings |= {name: float(value) for name, value in vars(part).items()}
@@ -179,19 +194,20 @@ def _settings(language: Language, problem: Problem, plan: Plan) -> Iterator[str]
     extras = {"decay": plan.decay, "tolerance": plan.tolerance}
     settings |= {name: float(value) for name, value in extras.items() if value}
     yield from (language.translate(f"{name} = {value}") for name, value in settings.items())
-    line = problem.using(scaling="none").start(plan.m0, plan.b0)
-    yield language.pieces["m"].format(_listed(line[:-1]))
-    yield language.translate(f"b = {line[-1]}")
+    start = problem.using(scaling="none").start(plan.m0, plan.b0)
+    yield language.pieces["weights"].format(start=_listed(start[:-1]), **line)
+    yield language.translate(f"{line['b']} = {start[-1]}")
 
 
-def _start(language: Language, problem: Problem, plan: Plan) -> Iterator[str]:
+def _start(language: Language, problem: Problem, plan: Plan, line: Line) -> Iterator[str]:
     if scaled := problem.scaling != "none":
         yield f"{language.comment} The descent runs on scaled features ({problem.scaling})."
         yield language.pieces[problem.scaling]
         if problem.scaling != "center" and not np.ptp(problem.x, axis=0).all():
             yield language.pieces["constant"]
-    yield f"{language.comment} With a column of ones in X, theta holds the weights and then b."
-    yield language.pieces["scaled start" if scaled else "start"]
+    holds = f"theta holds the weights and then {line['b']}"
+    yield f"{language.comment} With a column of ones in X, {holds}."
+    yield language.pieces["scaled start" if scaled else "start"].format(**line)
     yield language.translate((plan.optimizer.script or ("", ""))[0])
     if _shuffles(problem, plan):
         yield language.pieces.get("generator", "").format(seed=plan.seed)
@@ -218,9 +234,9 @@ def _loop(language: Language, problem: Problem, plan: Plan) -> list[str]:
     return block("epochs", body + block("batches", [*piece("batch"), update]))
 
 
-def _result(language: Language, problem: Problem) -> Iterator[str]:
+def _result(language: Language, problem: Problem, line: Line) -> Iterator[str]:
     if scaled := problem.scaling != "none":
         yield f"{language.comment} Back to the units of the data."
-    yield language.pieces["scaled line" if scaled else "line"]
-    yield language.pieces["loss"].format(**_loss_words(language, problem.loss))
-    yield language.pieces["report"]
+    yield language.pieces["scaled line" if scaled else "line"].format(**line)
+    yield language.pieces["loss"].format(**_loss_words(language, problem.loss), **line)
+    yield language.pieces["report"].format(**line)

@@ -21,9 +21,10 @@ _SIGNS = {
 }
 
 
-def slot(channel: str, form: str = "plain", track: int = 0) -> str:
-    """The player writes a channel's current value here: plain, signed, bracketed or epoch."""
-    return f'<span data-channel="{channel}" data-form="{form}" data-track="{track}"></span>'
+def slot(channel: str, form: str = "plain", track: int = 0, digits: int = 0) -> str:
+    """The player writes a channel's current value here, in one of the forms of web/text.js."""
+    more = f' data-digits="{digits}"' if digits else ""
+    return f'<span data-channel="{channel}" data-form="{form}" data-track="{track}"{more}></span>'
 
 
 def by_sign(channel: str, negative_text: str, positive_text: str) -> str:

@@ -75,12 +75,13 @@ def _numbers(experiment: Experiment) -> None:
         download_table("History (CSV)", history, "history", experiment.settings.epochs * width)
         download_table("Predictions (CSV)", predictions, "predictions", cells)
     st.markdown("**A script that repeats this run**")
+    m, b = experiment.settings.symbols.in_code
     with st.container(horizontal=True):
         for language in (NUMPY, OCTAVE):
             label = say("{language} script", language=language.name)
             names = [*split.encoder.labels, split.design.target]
             try:
-                file = script(language, experiment.problem, experiment.plan, names)
+                file = script(language, experiment.problem, experiment.plan, names, m, b)
             except ValueError as refusal:
                 st.caption(f"**{label}:** {markdown(str(refusal))}")
             else:

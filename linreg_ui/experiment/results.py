@@ -17,9 +17,9 @@ from linreg_ui.experiment.refusal import require_answers
 
 def history(experiment: Experiment, run: Run) -> pd.DataFrame:
     """One row for each epoch, in the data's own units."""
-    names = experiment.split.encoder.names
-    weights = ["m"] if len(names) == 1 else [say("weight of {name}", name=name) for name in names]
-    table = pd.DataFrame(experiment.weights(run.theta), columns=[*weights, "b"])
+    names, (m, b) = experiment.split.encoder.names, experiment.settings.symbols.in_code
+    weights = [m] if len(names) == 1 else [say("weight of {name}", name=name) for name in names]
+    table = pd.DataFrame(experiment.weights(run.theta), columns=[*weights, b])
     table.insert(0, "epoch", run.epoch)
     return table.assign(loss=run.loss)
 

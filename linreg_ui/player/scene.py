@@ -212,6 +212,11 @@ class Scene:
         shown = [by_id[name] for name in dict.fromkeys(" ".join(areas).split())]
         return replace(self, panels=shown, areas=areas, rows="none")
 
+    def placed(self) -> "Scene":
+        """The same scene without the panels that its own areas leave out."""
+        named = " ".join(self.areas).split()
+        return replace(self, panels=[panel for panel in self.panels if panel.id in named])
+
 
 @dataclass(frozen=True, eq=False)
 class Ladder:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from linreg_core import losses, optimizers
 from linreg_io.datasets import BUILT_IN
@@ -22,6 +23,12 @@ class Symbols(NamedTuple):
     m: str
     b: str
     loss: str
+
+    @property
+    def in_code(self) -> tuple[str, str]:
+        """m and b as the names of variables: theta1 for θ₁."""
+        m, b = (normalize("NFKC", name).replace("θ", "theta") for name in (self.m, self.b))
+        return m, b
 
 
 _BELOW_1 = 0.999999

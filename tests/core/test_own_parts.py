@@ -91,7 +91,7 @@ def test_any_object_with_init_and_update_is_an_optimizer(six):
     assert_array_equal(follow(problem, plan).m, train(*six, optimizer="momentum").m)
     assert train(*six, 1.0, 20, optimizer=Heavy()).status is Status.DIVERGED
     assert follow(problem, suggest(problem, plan)).status is Status.CONVERGED
-    assert (plan.optimizer.recurrence, plan.optimizer.adaptive) == ("", False)
+    assert (plan.optimizer.idea, plan.optimizer.adaptive) == ("", False)
 
 
 def test_a_changed_formula_inherits_nothing_that_was_true_of_the_old_one(six):

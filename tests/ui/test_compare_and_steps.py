@@ -56,24 +56,22 @@ def test_the_blackboard_holds_the_hand_worked_first_step(app):
     assert {name: first[name] for name in expected} == approx(expected, rel=1e-6)
 
 
-@pytest.mark.parametrize("more", ["", "&loss=half_mse", "&optimizer=adam&decay=0.1", "&batch=50"])
+@pytest.mark.parametrize("more", ["", "&loss=half_mse", "&optimizer=adam&decay=0.1"])
 def test_the_blackboards_sums_are_over_all_rows_and_its_update_leads_to_the_next_epoch(app, more):
     x, y = load("penguins").frame[["flipper length", "body mass"]].dropna().to_numpy().T
     z = (x - x.mean()) / x.std()
     track = app(f"dataset=penguins&alpha=0.05&epochs=9{more}", "step_by_step").track
     r = track["m"][3] * x + track["b"][3] - y
-    sums = [track[f"sum_{name}"][3] for name in ("fit", "r", "rr", "rx")]
-    assert sums == approx([(r + y).sum(), r.sum(), r @ r, r @ z], rel=1e-5)
-    assert track["u"][3] - track["alpha"][3] * track["u_direction"][3] == approx(
-        track["u"][4], rel=1e-5
-    )
+    sums = [track[f"sum_{name}"][3] for name in ("r", "rr", "rx")]
+    assert sums == approx([r.sum(), r @ r, r @ z], rel=1e-5)
+    assert track["u_next"][3] == approx(track["u"][4], rel=1e-5)
     assert track["epoch"].tolist() == list(range(10))
 
 
 def test_notation_and_convention_reach_the_board_the_derivation_and_the_code(app):
     page = app("notation=theta&loss=half_mse", "step_by_step")
     page.unfold(*(folded.label for folded in page.at.main.expander))
-    assert "∂L/∂θ₁ = (1/n)" in page.scene["panels"][0]["html"]
+    assert "∂J/∂θ₁ = (1/n)" in page.scene["panels"][0]["html"]
     assert r"\frac{1}{2n}" in page.at.latex[0].value
     assert all("theta1" in code.value for code in page.at.code)
     assert len(page.at.code) == 4

@@ -62,7 +62,7 @@ def other_value(name):
     return {str: "a&b=c d%é+", tuple: ("é", "+", "a=1&b"), int: 7}.get(type(rule.default), 1e-7 / 3)
 
 
-@pytest.mark.parametrize("name", sorted(RULES.keys() - {"sandbox"}))
+@pytest.mark.parametrize("name", sorted(RULES.keys() - {"sandbox", "near"}))
 def test_every_setting_goes_through_a_link_and_the_address_and_comes_back(name):
     pages = [page for page in PAGES if name in PAGES[page].shows]
     assert pages

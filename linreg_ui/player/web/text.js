@@ -22,27 +22,35 @@ export function number(value) {
   return sign + GROUPED.format(rounded);
 }
 
+/** @param {number} value @param {number} digits More than `number` shows. */
+function longNumber(value, digits) {
+  if (!(Math.abs(value) >= 1e-4 && Math.abs(value) < 1e15)) return number(value);
+  return GROUPED.format(+value.toPrecision(digits)).replace("-", "−");
+}
+
 /** @param {number} epoch */
 export function epochText(epoch) {
   return Number.isInteger(epoch) ? GROUPED.format(epoch) : epoch.toFixed(epoch < 0.1 ? 4 : 2);
 }
 
-/** @type {Record<string, (value: number) => string>} */
+/** @type {Record<string, (value: number, text: string) => string>} */
 const FORMS = {
-  plain: number,
+  plain: (_, text) => text,
   epoch: epochText,
-  signed: (value) => `${value < 0 ? "−" : "+"} ${number(Math.abs(value))}`,
-  bracketed: (value) => (value < 0 ? `(${number(value)})` : number(value)),
+  signed: (value, text) => (value < 0 ? `− ${text.slice(1)}` : `+ ${text}`),
+  bracketed: (_, text) => (/[−×]/.test(text) ? `(${text})` : text),
+  cell: (value, text) => (Number.isNaN(value) ? "\u00a0" : text),
 };
 
 /** @param {Iterable<HTMLElement>} slots @param {Moment[]} moments */
 export function fillSlots(slots, moments) {
   for (const slot of slots) {
-    const { channel = "", track = "0", form = "plain", ifNegative, ifPositive } = slot.dataset;
+    const { channel = "", track = "0", form = "plain", digits } = slot.dataset;
+    const { ifNegative, ifPositive } = slot.dataset;
     const moment = moments[+track];
     const value = moment?.track[channel]?.[moment.index];
     if (value === undefined) write(slot, "…");
     else if (ifNegative) write(slot, (value < 0 ? ifNegative : value > 0 && ifPositive) || "");
-    else write(slot, FORMS[form](value));
+    else write(slot, FORMS[form](value, digits ? longNumber(value, +digits) : number(value)));
   }
 }

@@ -33,10 +33,10 @@ def check_scene(experiment: Experiment, finding: Finding) -> Scene:
         if is_line
         else [weights_panel(experiment, right.theta[0], bars), racing_loss(experiment, tracks)]
     )
-    header = ""
+    header, symbols = "", experiment.settings.symbols
+    names = ({"m": symbols.m, "b": symbols.b} if is_line else {}) | {"loss": "loss"}
     for i, title in enumerate(paths):
-        names = ("m", "b", "loss") if is_line else ("loss",)
-        figures = ", ".join(f"{name} {markup.slot(name, track=i)}" for name in names)
+        figures = ", ".join(f"{text} {markup.slot(name, track=i)}" for name, text in names.items())
         header += markup.readout(
             f"<span>{markup.badge(i)} <b>{escape(title)}:</b> {figures}</span>"
         )

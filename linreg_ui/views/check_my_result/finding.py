@@ -36,8 +36,26 @@ def typed_numbers(text: str, expected: int) -> list[str]:
     return re.split(r"[\s;,]+", bare)
 
 
-@refusing()
 def examine(experiment: Experiment) -> Finding:
+    """The core writes of m and b, which become the chosen notation's symbols and variables."""
+    (right, matches, summary), symbols = _find(experiment), experiment.settings.symbols
+    variables = dict(zip("mb", symbols.in_code, strict=True))
+
+    def code(text: str) -> str:
+        return re.sub(r"\b(d?)([mb])\b", lambda name: name[1] + variables[name[2]], text)
+
+    def words(text: str) -> str:
+        return code(re.sub(r"\b[mb]\b", lambda name: getattr(symbols, name[0]), text))
+
+    def rewritten(match: Match) -> Match:
+        said = replace(match, title=words(match.title), explanation=words(match.explanation))
+        return replace(said, wrong_line=code(match.wrong_line), right_line=code(match.right_line))
+
+    return Finding(right, tuple(map(rewritten, matches)), words(summary))
+
+
+@refusing()
+def _find(experiment: Experiment) -> Finding:
     experiment = experiment.changed(PLAIN)
     settings, problem, plan = experiment.settings, experiment.problem, experiment.plan
     right_plan, units = plan, settings.units

@@ -63,8 +63,7 @@ def lesson_settings(lesson: Lesson, chosen: Chosen) -> Chosen:
 
 
 def lesson_experiment(lesson: Lesson, chosen: Chosen) -> Experiment:
-    own = {**lesson_settings(lesson, chosen), "scene": lesson.name}
-    own |= {name: chosen[name] for name in ("near", "notation") if name in chosen}
+    own = {**lesson_settings(lesson, chosen), "scene": lesson.name, "near": chosen.get("near", 0.0)}
     if own["dataset"] != "generator":
         return Experiment.of(lesson.page, load(own["dataset"]), own)
     dataset = memo(lesson, "data", None, lambda: generate(Settings.of(own).recipe()))

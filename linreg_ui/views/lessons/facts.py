@@ -7,10 +7,11 @@ import numpy as np
 
 from linreg_core import Forecast, Run
 from linreg_core.checks import Array
-from linreg_io.lessons import Lesson, LessonError
+from linreg_io.lessons import SYMBOLS, Lesson, LessonError
 from linreg_io.messages import quote, say
 from linreg_ui.charts.ladder import fastest
 from linreg_ui.experiment.experiment import Experiment
+from linreg_ui.state import labels
 from linreg_ui.text import number
 
 Facts = dict[str, Any]
@@ -62,15 +63,25 @@ def run_facts(experiment: Experiment, run: Run) -> Facts:
     return facts
 
 
-def fill_in(lesson: Lesson, text: str, runs: Sequence[Facts]) -> str:
-    """One of the lesson's texts, with its numbers."""
-    filled = []
+def title_of(lesson: Lesson, symbols: labels.Symbols) -> str:
+    """All other braces in a title are its own text."""
+    title = lesson.title
+    for name, symbol in zip(SYMBOLS, symbols, strict=True):
+        title = title.replace(f"{{{name}}}", symbol)
+    return title
+
+
+def fill_in(
+    lesson: Lesson, text: str, runs: Sequence[Facts], symbols: labels.Symbols = labels.SYMBOLS["mb"]
+) -> str:
+    """One of the lesson's texts, with its numbers and its symbols."""
+    filled, letters = [], dict(zip(SYMBOLS, symbols, strict=True))
     for part in lesson.templates[text]:
         if isinstance(part, str):
             filled.append(part)
             continue
         try:
-            value = runs[part.run][part.name]
+            value: Any = (runs[part.run] | letters)[part.name]
             value = value if part.epoch is None else value[part.epoch]
             as_is = part.format or isinstance(value, str)
             filled.append(format(value, part.format) if as_is else number(value))

@@ -9,12 +9,13 @@ from linreg_io.messages import say
 from linreg_ui.charts import markup
 from linreg_ui.experiment.experiment import Experiment
 from linreg_ui.player.scene import Panel, Scene
+from linreg_ui.state.labels import Symbols
 from linreg_ui.views.check_my_result.answer import check_scene
 from linreg_ui.views.check_my_result.finding import examine
 from linreg_ui.views.compare.scene import compare_scene
 from linreg_ui.views.fit import fit_scene
 from linreg_ui.views.lessons.course import SKIPPED, load_course
-from linreg_ui.views.lessons.facts import Facts, fill_in, path_facts, run_facts
+from linreg_ui.views.lessons.facts import Facts, fill_in, path_facts, run_facts, title_of
 from linreg_ui.views.many_features.scene import many_readout, many_scene
 from linreg_ui.views.step_by_step.scene import steps_scene
 
@@ -41,12 +42,12 @@ def lesson_scene(lesson: Lesson, answer: str, experiment: Experiment) -> Scene:
     if not set(" ".join(lesson.panels).split()) <= set(known):
         cause = say("Its page has these panels: {names}.", names=", ".join(known))
         raise LessonError(lesson.name, "panels", cause)
-    scene = scene.showing(lesson.panels) if lesson.panels else scene
+    scene = scene.showing(lesson.panels) if lesson.panels else scene.placed()
     return replace(
         scene,
         panels=[_for_lesson(panel, lesson, bool(answer)) for panel in scene.panels],
         header=scene.header if answer or lesson.page != "check_my_result" else "",
-        card=_card(lesson, answer, facts),
+        card=_card(lesson, answer, facts, experiment.settings.symbols),
         paging=True,
     )
 
@@ -63,27 +64,28 @@ def _for_lesson(panel: Panel, lesson: Lesson, answered: bool) -> Panel:
     return replace(panel, views=views, legend="")
 
 
-def _card(lesson: Lesson, answer: str, facts: Sequence[Facts]) -> str:
+def _card(lesson: Lesson, answer: str, facts: Sequence[Facts], symbols: Symbols) -> str:
     names = list(load_course()[0])
     place = names.index(lesson.name)
-    choices = [fill_in(lesson, choice, facts) for choice in lesson.choices]
+    choices = [fill_in(lesson, choice, facts, symbols) for choice in lesson.choices]
     buttons = [markup.button("Open on its page", {"open": lesson.name})]
     if place or answer:
         buttons.append(markup.button("Back", {"page": -1}))
     if not answer or place < len(names) - 1:
         buttons.append(markup.button("Next" if answer else "Show me", {"page": 1}, main=True))
-    title = f"<strong>{markup.muted(f'{place + 1}/{len(names)}')} {escape(lesson.title)}</strong>"
+    count = markup.muted(f"{place + 1}/{len(names)}")
+    title = f"<strong>{count} {escape(title_of(lesson, symbols))}</strong>"
     top = f'<div class="de-card-top">{title}{"".join(buttons)}</div>'
     if not answer:
         options = (
             markup.button(text, {"choose": {"answer": i}}) for i, text in enumerate(choices, 1)
         )
-        question = escape(fill_in(lesson, lesson.question, facts))
+        question = escape(fill_in(lesson, lesson.question, facts, symbols))
         return f'{top}<p>{question}</p><div class="de-choices">{"".join(options)}</div>'
     right = choices[lesson.answer - 1]
     opening = {
         str(lesson.answer): say("✓ Right: {choice}.", choice=right),
         SKIPPED: say("The answer: {choice}.", choice=right),
     }.get(answer, say("✕ Not quite. The answer: {choice}.", choice=right))
-    explanation = escape(fill_in(lesson, lesson.explanation, facts))
+    explanation = escape(fill_in(lesson, lesson.explanation, facts, symbols))
     return f'{top}<p role="status"><b>{escape(opening)}</b> {explanation}</p>'

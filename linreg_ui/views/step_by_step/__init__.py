@@ -1,1 +1,1 @@
-"""Step by step: a blackboard for any epoch."""
+"""Step by step: a blackboard for any update."""

@@ -7,15 +7,14 @@ from linreg_io.messages import say
 from linreg_ui.state.settings import Settings
 
 _LATEX = {"mb": ("m", "b"), "wb": ("w", "b"), "theta": (r"\theta_1", r"\theta_0")}
-_CODE = {"mb": ("m", "b"), "wb": ("w", "b"), "theta": ("theta1", "theta0")}
 
 
 def derivation(settings: Settings) -> None:
-    m, b = _LATEX[settings.notation]
+    (m, b), loss = _LATEX[settings.notation], settings.symbols.loss
     half = settings.loss == "half_mse"
     mean, twice = (r"\frac{1}{2n}", r"\frac{1}{n}") if half else (r"\frac{1}{n}", r"\frac{2}{n}")
     st.markdown("The loss averages the squared residuals, and each residual depends on the line:")
-    st.latex(rf"L = {mean}\sum_i r_i^2 \qquad r_i = {m}\,x_i + {b} - y_i")
+    st.latex(rf"{loss} = {mean}\sum_i r_i^2 \qquad r_i = {m}\,x_i + {b} - y_i")
     st.markdown(
         say(
             "The chain rule says: take the slope of the square, which is $2r_i$, and multiply it "
@@ -27,7 +26,7 @@ def derivation(settings: Settings) -> None:
     )
     for name, inner, last in ((m, "x_i", r"\,x_i"), (b, "1", "")):
         st.latex(
-            rf"\frac{{\partial L}}{{\partial {name}}}"
+            rf"\frac{{\partial {loss}}}{{\partial {name}}}"
             rf" = {mean}\sum_i \frac{{\partial r_i^2}}{{\partial r_i}}"
             rf"\,\frac{{\partial r_i}}{{\partial {name}}}"
             rf" = {mean}\sum_i 2r_i \cdot {inner} = {twice}\sum_i r_i{last}"
@@ -40,7 +39,7 @@ def derivation(settings: Settings) -> None:
 
 def code(settings: Settings) -> None:
     st.caption("One update of plain gradient descent. Both forms give the same numbers.")
-    snippets = step_snippets(settings.make("loss"), *_CODE[settings.notation])
+    snippets = step_snippets(settings.make("loss"), *settings.symbols.in_code)
     for tab, (name, forms) in zip(st.tabs(list(snippets)), snippets.items(), strict=True):
         for column, title, form in zip(
             tab.columns(2), ("As a loop", "Vectorised"), forms, strict=True
