@@ -28,6 +28,19 @@ SCENES = {
     "Many features, King County, 10,000 epochs": "many_features?dataset=king-county&epochs=10000",
     "1,000,000 rows × 10,000 epochs": "?dataset=generator&size=1000000&epochs=10000",
 }
+SHORT_RUN = f"{HOUSES}&alpha=0.01&epochs=300"
+START, LIFT, TILT = (
+    f".de-handle[data-handle={kind}]:visible" for kind in ("start", "lift", "tilt")
+)
+# The link, what is held, its way in pixels, and what the player must show anew after each move.
+DRAGS = {
+    "α drag": (LONG_RUN, ".de-alpha input", (110, 0), "alpha"),
+    "μ drag": (f"{SHORT_RUN}&optimizer=momentum", ".de-momentum input", (-45, 0), "momentum"),
+    "start drag": (LONG_RUN, START, (160, -80), "loss"),
+    "start drag, Adam": (f"{HOUSES}&optimizer=adam", START, (160, -80), "loss"),
+    "line lifted": (LONG_RUN, LIFT, (0, -100), "loss"),
+    "line tilted": (LONG_RUN, TILT, (0, -100), "loss"),
+}
 
 
 def print_plays(
@@ -101,14 +114,30 @@ def typed_alpha(browser: Browser, app: str, baseline: str) -> None:
         print_row(epochs, ours, theirs, f"{theirs / ours:.1f}×", "6×")
 
 
-def drag(tab: Tab, steps: int = 40) -> None:
-    slider = ".de-alpha input"
-    tab.point(slider, 0.1)
-    tab.page.mouse.down()
-    for share in np.linspace(0.12, 0.9, steps):
-        tab.point(slider, share)
+def drag(tab: Tab, held: str, way: tuple[float, float], steps: int = 40) -> None:
+    """Take an element by its middle, and move it by `way`, in pixels."""
+    box, mouse = tab.player.locator(held).last.bounding_box(), tab.page.mouse
+    if box is None:
+        raise RuntimeError(f"{held} is not on screen.")
+    middle = np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
+    mouse.move(*middle.tolist())
+    mouse.down()
+    # The first move has to be longer than a click's wobble.
+    for share in np.linspace(0.15, 1, steps):
+        mouse.move(*(middle + share * np.array(way)).tolist())
         tab.page.evaluate("stopwatch.rendered()")
-    tab.page.mouse.up()
+    mouse.up()
+
+
+def print_drags(browser: Browser, app: str) -> None:
+    for name, (link, held, way, fact) in DRAGS.items():
+        with open_tab(browser, f"{app}/?{link}") as tab:
+            tab.rest("End" if fact in ("alpha", "momentum") else "Home")
+            tab.page.wait_for_selector("[data-starts=true]")
+            moves = tab.during(f"stopwatch.drag('{fact}')", partial(drag, tab, held, way))
+            delays, followed = zip(*moves, strict=True)
+            case = f"{name}: {sum(followed)} of {len(followed)} moves shown in the next frame"
+            print_times(case, list(delays), "one frame")
 
 
 def print_times(case: str, times: list[float], target: str) -> None:
@@ -117,11 +146,7 @@ def print_times(case: str, times: list[float], target: str) -> None:
 
 def gestures(browser: Browser, app: str) -> None:
     print_head("Input to picture", "gesture", "median, ms", "worst, ms", "target")
-    with open_tab(browser, f"{app}/?{LONG_RUN}") as tab:
-        tab.rest("End")
-        delays, followed = zip(*tab.during("stopwatch.drag()", partial(drag, tab)), strict=True)
-        case = f"α drag: {sum(followed)} of {len(followed)} moves shown in the next frame"
-        print_times(case, list(delays), "one frame")
+    print_drags(browser, app)
     with open_tab(browser, f"{app}/step_by_step?{LONG_RUN}") as tab:
         tab.rest()
         steps = [tab.press("ArrowRight", shown("player.dataset.epoch")) for _ in range(2 * REPEATS)]

@@ -46,15 +46,18 @@
     return (await when(() => ![before, undefined].includes(read()))) - event.timeStamp;
   }
 
-  /** For each pointer move that moved the α slider: its delay, and if the next frame showed it. */
-  function drag() {
+  /** For each move of a drag: its delay, and if the next frame showed a new value of `fact`.
+   * A move that leaves a slider on its rung has nothing to show, and does not count. */
+  function drag(fact) {
     const moves = [];
-    const slider = player().querySelector(".de-alpha input");
-    slider.addEventListener("pointermove", async ({ timeStamp }) => {
-      const [rung, alpha] = [slider.value, player().dataset.alpha];
+    const note = async ({ timeStamp, target, buttons }) => {
+      if (!buttons) return;
+      const [rung, before] = [target.value, player().dataset[fact]];
       const end = await rendered();
-      if (slider.value !== rung) moves.push([end - timeStamp, player().dataset.alpha !== alpha]);
-    });
+      if (target.type !== "range" || target.value !== rung)
+        moves.push([end - timeStamp, player().dataset[fact] !== before]);
+    };
+    player().addEventListener("pointermove", note, { capture: true });
     return moves;
   }
 

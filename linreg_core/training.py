@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -159,7 +159,7 @@ def follow(problem: Problem, plan: Plan, progress: Progress | None = None) -> Ru
         keep = np.sort(np.append(keep, inner[inner % batches > 0]))
     with watching(progress):
         path = record(problem, plan, np.array(plan.alpha, dtype=float), keep)
-    return _run(problem, plan, keep, keep % batches == 0, path)
+    return _runs(problem, [plan], keep, keep % batches == 0, path[:, None])[0]
 
 
 def sweep(
@@ -196,10 +196,7 @@ def sweep(
         fitting = max(samples, _AHEAD_KEPT // paths[0].size)
         return sweep(problem, _to_horizon(problem, plan), alphas, fitting, progress, of)
 
-    def run(i: int) -> Run:
-        return _run(problem, plans[i], keep, whole, paths[:, i], lambda: all_ahead()[i])
-
-    return [run(i) for i in range(len(alphas))]
+    return _runs(problem, plans, keep, whole, paths, lambda i: all_ahead()[i])
 
 
 def horizon(problem: Problem, plan: Plan) -> int:
@@ -226,31 +223,45 @@ def _batches(problem: Problem, plan: Plan) -> int:
     return batches
 
 
-def _run(
+def _runs(
     problem: Problem,
-    plan: Plan,
+    plans: list[Plan],
     keep: Indices,
     whole: np.ndarray,
-    path: Array,
-    look_ahead: Callable[[], Run] | None = None,
-) -> Run:
-    """Cut a recorded path where it overflows or comes to rest. `whole` marks the run's entries."""
+    paths: Array,
+    look_ahead: Callable[[int], Run] | None = None,
+) -> list[Run]:
+    """Cut each of the paths (steps, runs, parameters) where it overflows or comes to rest.
+
+    `whole` marks the steps that are a run's entries.
+    """
     report()
-    batches, whole = plan.batches(len(problem.y)), whole[: len(path)]
+    if not plans:
+        return []
+    plan, shape, points = plans[0], paths.shape[:2], paths.reshape(-1, paths.shape[-1])
     with np.errstate(all="ignore"):
-        distance = problem.objective.distance(path)
+        distance = problem.objective.distance(points).reshape(shape)
         # A float ends near 1e308, and the loss of a bowl is about the square of the distance.
         lost = ~(distance < 1e150)
         if problem.penalty or not problem.is_quadratic:
-            far = distance >= distance[0]
-            lost[far] |= ~np.isfinite(problem.objective.loss(path[far]))
-        resting = whole & at_rest(problem, plan, path) if plan.tolerance else np.zeros_like(lost)
-    if lost[0]:
+            for i, far in enumerate((distance >= distance[0]).T):
+                report()
+                lost[far, i] |= ~np.isfinite(problem.objective.loss(paths[far, i]))
+        stops = lost
+        if plan.tolerance:
+            stops = lost | whole[: len(paths), None] & at_rest(problem, plan, points).reshape(shape)
+    if lost[0].any():
         raise ValueError("The loss at the start is too large to compute. Use a smaller m0 and b0.")
-    ends = np.flatnonzero(lost | resting)
-    overflowed = bool(lost[ends[0]]) if len(ends) else len(path) < len(keep)
-    count = ends[0] + (not overflowed) if len(ends) else len(path)
-    keep, path, whole = keep[:count], path[:count], whole[:count]
-    entries: Any = slice(count) if whole.all() else whole
-    epoch, theta, distance = keep[entries] // batches, path[entries], distance[:count][entries]
-    return Run(problem, plan, epoch, theta, distance, keep / batches, path, overflowed, look_ahead)
+    batches, all_whole = plan.batches(len(problem.y)), whole.all()
+    time, epochs, firsts = keep / batches, keep // batches, stops.argmax(axis=0).tolist()
+
+    def run(i: int) -> Run:
+        stopped = stops[firsts[i], i]
+        overflowed = bool(lost[firsts[i], i]) if stopped else len(paths) < len(keep)
+        count = firsts[i] + (not overflowed) if stopped else len(paths)
+        entries: Any = slice(count) if all_whole else np.flatnonzero(whole[:count])
+        kept = epochs[entries], paths[entries, i], distance[entries, i]
+        ahead = partial(look_ahead, i) if look_ahead else None
+        return Run(problem, plans[i], *kept, time[:count], paths[:count, i], overflowed, ahead)
+
+    return [run(i) for i in range(len(plans))]

@@ -69,7 +69,7 @@ def _remark(exact: bool, epochs: int, planned: int) -> str:
     if epochs == planned:
         return "The run from this start." if exact else "An estimate of the run from this start."
     if not epochs:
-        return "This run is too long to follow a drag, so only its start moves."
+        return "This run is so long that only its start follows."
     if exact:
         one, many = "The first epoch from this start.", "The first {n:,} epochs from this start."
     else:

@@ -32,10 +32,7 @@ from linreg_ui.player.scene import Editable, Mark, Panel, Scene, View, channel
 from linreg_ui.state.drawing import MAX_POINTS, Drawing
 
 _AREAS = ("fit loss", "map surface")
-_MISS = (
-    '<span class="de-figure" title="The root of the mean squared residual, in the units of y">'
-    "typical miss {miss} {unit}</span>"
-)
+_MISS = '<span class="de-miss" title="The root of the mean squared residual">{name}</span>'
 
 
 def fit_scene(experiment: Experiment, run: Run) -> Scene:
@@ -51,11 +48,12 @@ def fit_scene(experiment: Experiment, run: Run) -> Scene:
 def _readout(experiment: Experiment) -> str:
     m, b, loss = experiment.settings.symbols
     names = {"m": m, "b": b, "loss": loss, "prime": "′" * (experiment.problem.scaling != "none")}
-    unit = experiment.dataset.units.get(experiment.split.design.target, "")
+    unit = experiment.dataset.units.get(experiment.split.design.target)
+    miss = say("typical miss ({unit})", unit=shorten(unit, 8)) if unit else "typical miss"
     return markup.readout(
         markup.equation(),
         markup.figure("loss", "loss"),
-        _MISS.format(miss=markup.value("miss"), unit=escape(shorten(unit, 10))),
+        markup.figure(_MISS.format(name=escape(miss)), "miss"),
         markup.figure(say("gradient ∂{loss}/∂{m}{prime}", **names), "gu", "gradient"),
         markup.figure(say("∂{loss}/∂{b}{prime}", **names), "gv", "gradient"),
     )

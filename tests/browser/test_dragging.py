@@ -54,6 +54,7 @@ def swipe(screen, start, end, lift=True):
         next_frame(screen)
     if lift:
         finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    return finger
 
 
 def answered(screen):
@@ -201,8 +202,10 @@ def test_a_finger_moves_the_handles_and_momentum(ready):
     screen = ready(f"{FLAT}&optimizer=momentum", **PHONE)
     swipe(screen, centre(handle(screen, "Middle")), screen.place("fit", 3.5, 9))
     screen.until("b", "Math.abs(v - 9) < 0.2").shows(status=re.compile(".+"), starts="true")
-    end = centre(handle(screen, "Right end"))
-    swipe(screen, end, end + np.array([0, 50]))
+    end, top = centre(handle(screen, "Right end")), screen.panel("fit").bounding_box()["y"]
+    finger = swipe(screen, end, end + np.array([0, 50]), lift=False)
+    assert screen.shows(status="").panel("fit").bounding_box()["y"] == top
+    finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     screen.until("m", "v < -1").shows(status=re.compile(".+"), starts="true", ready="true")
     screen.panel("map").evaluate("panel => panel.scrollIntoView({ block: 'center' })")
     top, (m, b) = screen.panel("map").bounding_box()["y"], screen.line
@@ -244,10 +247,17 @@ def test_the_exported_page_follows_each_drag(ready, visit, tmp_path):
     expect(offline.shows(momentum=0.9).player).to_contain_text("μ 0.9")
 
 
-@pytest.mark.parametrize("size", [(1024, 768), (1280, 720), (1920, 1080), (390, 844)], ids=str)
 @pytest.mark.parametrize("link", [SIX, "?dataset=king-county&alpha=0.00001234&epochs=10000"])
-def test_the_sliders_marks_and_the_read_out_have_room(ready, link, size):
-    screen = ready(link, viewport=dict(zip(("width", "height"), size, strict=True)))
+def test_the_sliders_marks_and_the_read_out_have_room(ready, link):
+    screen = ready(link)
+    for width, height in ((1024, 768), (1280, 720), (1920, 1080), (390, 844)):
+        screen.page.set_viewport_size({"width": width, "height": height})
+        # Streamlit's sidebar slides away on a phone.
+        screen.page.wait_for_timeout(600)
+        check_room(screen)
+
+
+def check_room(screen):
     parts = [".de-best span", ".de-limit span", ".de-slider-value", ".de-speed", ".de-epoch"]
     boxes = {part: screen.player.locator(part).bounding_box() for part in parts}
     bar, rail = (
@@ -266,5 +276,7 @@ def test_the_sliders_marks_and_the_read_out_have_room(ready, link, size):
         (part) => part.scrollWidth > part.clientWidth)"""
     for key in ("Home", "End"):
         next_frame(screen.press(key))
-        expect(screen.player).to_contain_text(f"typical miss {number(screen.read('loss') ** 0.5)}")
+        expect(screen.player).to_contain_text("typical miss")
+        miss = number(screen.read("loss") ** 0.5)
+        expect(screen.player.locator("[data-channel=miss]")).to_have_text(miss)
         assert not screen.player.locator(".de-readout").evaluate(spills)

@@ -49,7 +49,7 @@ const KINDS = {
     if (!xs || !ys) return;
     /** @param {number} i */
     const point = (i) => [ux(xs[i]), uy(ys[i]), zs ? uz(zs[i]) : 0];
-    context.globalAlpha = 0.3;
+    context.globalAlpha = 0.6;
     if (stage.ahead) stroke(stage, xs.length - index, (i) => point(index + i));
     // A path that has left for good gets only a few more swings: the rest would paint over
     // the whole plot.
