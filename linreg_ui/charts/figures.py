@@ -91,9 +91,9 @@ def rulers(*axes: tuple[str, Interval]) -> Backdrop:
 
 
 def _short(value: float) -> str:
-    """As on Plotly's axes: 20k, 1.5M, 3B."""
+    """As on the flat axes: 20k, 1.5M, 3B, and then powers of ten."""
     for size, letter in ((1e9, "B"), (1e6, "M"), (1e3, "k")):
-        if max(size, 1e4) <= abs(value) < 1e3 * size:
+        if max(size, 1e4) <= abs(value) < 1e10:
             return number(value / size) + letter
     return number(value)
 

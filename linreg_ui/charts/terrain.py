@@ -97,7 +97,7 @@ def _downhill(terrain: Terrain) -> Arrows:
 def _with_landmarks(bottom: Sequence[float], marks: Sequence[Mark]) -> list[Mark]:
     """The star and each path's start lie over the paths. An arrow comes last, to avoid them."""
     paths = [mark for mark in marks if mark.kind == "trail"]
-    starts = [replace(path, kind="start", color="ink", size=2) for path in paths]
+    starts = [replace(path, kind="start", color="ink", size=2.6) for path in paths]
     others = [mark for mark in marks if mark.kind != "trail"]
     return [*paths, Mark("star", bottom, color="best"), *starts, *others]
 

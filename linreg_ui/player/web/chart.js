@@ -20,9 +20,13 @@ const CONFIG = {
   showTips: false,
 };
 
-/** Charts whose panel has left the page, by its id. One that comes back keeps its WebGL context,
- * and is not drawn again if it shows the same. @type {Map<string, Chart>} */
+/** Charts whose panel has left the screen. One that comes back is not drawn again if it shows the
+ * same. Each page has its own flat charts. 3D ones are shared, since WebGL contexts are dear.
+ * @type {Map<string, Chart>} */
 const parked = new Map();
+
+/** @param {View} [view] */
+export const isSolid = (view) => !!view?.layout.includes('"camera"');
 
 export class Chart {
   /** @type {unknown[]} What the figure on screen was drawn from. */
@@ -36,20 +40,22 @@ export class Chart {
 
   plot = /** @type {any} */ (element("div", "de-plot", null));
 
-  /** @param {string} id @param {HTMLElement} parent */
-  static for(id, parent) {
-    const chart = parked.get(id) ?? new Chart();
-    parked.delete(id);
+  #name = "";
+
+  /** @param {PanelSpec} spec @param {HTMLElement} parent */
+  static for({ id, views }, parent) {
+    const name = isSolid(views[0]) ? id : `${location.pathname} ${id}`;
+    const chart = parked.get(name) ?? new Chart();
+    parked.delete((chart.#name = name));
     parent.append(chart.plot);
     return chart;
   }
 
-  /** @param {string} id */
-  park(id) {
+  park() {
     followSize(this.plot, false);
     this.plot.remove();
     if (this.#moved) this.reset();
-    parked.set(id, this);
+    parked.set(this.#name, this);
   }
 
   /** @param {PanelSpec} spec @param {View} view */

@@ -1,19 +1,23 @@
 // Colours and type come from the style sheet, so that Plotly, the canvas and the text agree.
 
+/** The colours found so far, which hold for as long as the key does.
+ * @type {{key: string, colors: Record<string, string>}} */
+let known = { key: "", colors: {} };
+
 /** @param {HTMLElement} root @param {Look} [before] Returned if it still holds. @returns {Look} */
 export function lookOf(root, before) {
   const style = getComputedStyle(root);
   const key = [style.colorScheme, style.backgroundColor, style.color, style.fontSize].join();
   if (key === before?.key) return before;
-  /** @type {Record<string, string>} */
-  const known = {};
+  if (key !== known.key) known = { key, colors: {} };
+  const { colors } = known;
   /** Only a real property tells which half of a light-dark() applies. @param {string} name */
   const resolve = (name) => {
     root.style.borderTopColor = `var(--de-${name})`;
     return style.borderTopColor;
   };
   const [font, size] = [style.fontFamily, parseFloat(style.fontSize)];
-  return { key, font, size, color: (name) => (known[name] ??= resolve(name)) };
+  return { key, font, size, color: (name) => (colors[name] ??= resolve(name)) };
 }
 
 /** Parse part of a Plotly figure. In it, `{"$color": name}` stands for one of our colours,

@@ -142,7 +142,7 @@ const KINDS = {
       radius = distance(at, star.at) + star.radius + 0.25 * look.size;
     context.beginPath();
     context.arc(at[0], at[1], radius, 0, 2 * Math.PI);
-    edge(stage, context.lineWidth + RIM * look.size);
+    edge(stage, context.lineWidth + (RIM * look.size) / 1.5);
     context.stroke();
     landmarks.push({ at, radius: (RING + RIM) * look.size });
   },

@@ -1,7 +1,7 @@
 // One panel: a title bar, and under it either a chart with a canvas on top, or plain markup.
 
 import { Backdrop } from "./backdrop.js";
-import { Chart } from "./chart.js";
+import { Chart, isSolid } from "./chart.js";
 import { dress, element, fill, iconButton, write } from "./dom.js";
 import { drawMarks, drawValuesAt, scattered, travelled } from "./marks.js";
 import { cleared, inside } from "./pen.js";
@@ -43,7 +43,7 @@ export class Panel {
     this.html = element("div", "de-html", this.body, { tabIndex: 0 });
     this.area = element("div", "de-area", this.body, { role: "img" });
     this.backdrop = new Backdrop(element("canvas", "de-backdrop", this.area));
-    const chart = (this.chart = Chart.for(spec.id, this.area));
+    const chart = (this.chart = Chart.for(spec, this.area));
     this.canvas = element("canvas", "de-marks", this.area);
     this.tip = element("div", "de-tip", this.body);
     this.pointer = new Pointer(this, player);
@@ -90,7 +90,7 @@ export class Panel {
     fill(this.title, spec.title);
     fill(this.legend, spec.legend);
     fill(this.html, this.chart.failed ? `<p class="de-empty">${NO_WEBGL}</p>` : spec.html);
-    const kind = this.view?.layout.includes('"camera"') ? "solid" : "flat";
+    const kind = isSolid(this.view) ? "solid" : "flat";
     this.root.dataset.kind = this.view ? kind : "text";
     this.root.ariaLabel = this.title.textContent;
     this.area.ariaLabel = spec.description;
@@ -177,7 +177,7 @@ export class Panel {
   }
 
   destroy() {
-    this.chart.park(this.spec.id);
+    this.chart.park();
     this.root.remove();
   }
 }
