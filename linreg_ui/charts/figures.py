@@ -55,7 +55,9 @@ def axis(title: str, interval: Interval, **more: Any) -> Figure:
 def log_axis(title: str, low: float, high: float, **more: Any) -> Figure:
     powers = math.log10(low), math.log10(high)
     style = {"type": "log", "exponentformat": "power", "minorloglabels": "complete"}
-    return axis(title, powers, **style, **more)
+    # Over a few powers of ten, Plotly would label each digit, and the labels would collide.
+    ticks = {"dtick": "D2"} if 0.8 < powers[1] - powers[0] < 2.5 else {}
+    return axis(title, powers, **style | ticks | more)
 
 
 def flat_layout(x: Figure, y: Figure) -> str:

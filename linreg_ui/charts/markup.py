@@ -66,6 +66,12 @@ def badge(track: int) -> str:
     return f'<b class="de-badge" style="background:var(--de-run{track})">{track + 1}</b>'
 
 
+def run_names(texts: Iterable[str]) -> str:
+    """For a phone, where the table that names the runs is far below their picture."""
+    names = (f"<span>{badge(i)} {escape(text)}</span>" for i, text in enumerate(texts))
+    return f'<div class="de-runs">{"".join(names)}</div>'
+
+
 def button(text: str, gesture: Mapping[str, Any], main: bool = False, describe: str = "") -> str:
     kind = "de-button de-main" if main else "de-button"
     label = f' aria-label="{escape(describe)}"' if describe else ""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,16 @@ from linreg_core.checks import Array
 from linreg_core.objective import Objective
 from linreg_core.surface import Window, contours, cut
 from linreg_io.messages import say
-from linreg_ui.charts.figures import Figure, axis, color, flat_layout, rulers, solid_layout, to_json
+from linreg_ui.charts.figures import (
+    Figure,
+    Frame,
+    axis,
+    color,
+    flat_layout,
+    rulers,
+    solid_layout,
+    to_json,
+)
 from linreg_ui.charts.markup import legend, muted, noted
 from linreg_ui.charts.tracks import surface_axes
 from linreg_ui.experiment.experiment import Experiment
@@ -31,10 +41,14 @@ _HELD = {2: "{b} held at its best", 3: "other weights held at their best"}
 
 
 class Terrain(NamedTuple):
-    """The loss over two parameters, the part of it to show, and where the runs start on it."""
+    """The loss over two parameters, and where the runs start on it.
+
+    `frame` is the part to show. `window` holds it, with the bottom in its middle.
+    """
 
     objective: Objective
     window: Window
+    frame: Frame
     starts: list[Array]
     symbols: list[str]
     note: str
@@ -43,24 +57,36 @@ class Terrain(NamedTuple):
     def of(
         cls, experiment: Experiment, starts: Sequence[Array], also: Sequence[Array] = ()
     ) -> "Terrain":
-        """The window takes in each θ of `starts` and `also`."""
+        """The frame takes in each θ of `starts` and `also`. It does not depend on α."""
         problem, axes = experiment.problem, surface_axes(experiment)
         objective = cut(problem.objective, axes, problem.optimum)
-        window = Window.around(objective, problem.optimum[axes], np.zeros(2), problem.spread)
-        for theta in (*starts, *also):
-            window = window.including(theta[axes])
-        names = experiment.settings.symbols
+        bottom, names = problem.optimum[axes], experiment.settings.symbols
+        usual = Window.around(objective, bottom, np.zeros(2), problem.spread)
+        wanted = [theta[axes] for theta in (*starts, *also)]
         if experiment.features == 1:
-            # Steps that are too long swing from the start to its mirror image across the valley.
-            mirror = 2 * _turn(objective, window.bottom, np.zeros(2))
-            for theta in (mirror, *(_turn(objective, window.bottom, start) for start in starts)):
-                window = window.including(theta)
+            # Long steps swing across the valley to the start's mirror image, then to and fro.
+            turn = _turn(objective, bottom, np.zeros(2))
+            wanted += [2 * turn, bottom + turn, bottom - turn]
+            wanted += [_turn(objective, bottom, start) for start in starts]
             note = _SCALED.get(problem.scaling, "")
             symbols = [symbol + "′" * bool(note) for symbol in (names.m, names.b)]
         else:
             note = say(_HELD[min(experiment.features, 3)], b=names.b)
             symbols = [experiment.split.encoder.labels[i] for i in axes]
-        return cls(objective, window, [theta[axes] for theta in starts], symbols, note)
+        # A side moves only for a point beyond it, so that axes do not move without need.
+        gaps = np.reshape(wanted, (-1, 2)) - bottom
+        reach = np.array([(side * gaps).max(axis=0, initial=0) for side in (-1, 1)])
+        below, above = np.where(reach > usual.half, 1.15 * reach, usual.half)
+        across, up = zip((bottom - below).tolist(), (bottom + above).tolist(), strict=True)
+        window = Window(bottom, np.maximum(below, above))
+        return cls(
+            objective, window, (across, up), [theta[axes] for theta in starts], symbols, note
+        )
+
+    def squared(self) -> "Terrain":
+        """The same terrain with as much of one parameter as of the other."""
+        square = Window(self.window.bottom, np.full(2, self.window.half.max()))
+        return self._replace(window=square, frame=(square.interval(0), square.interval(1)))
 
 
 def _turn(objective: Objective, bottom: Array, start: Array) -> Array:
@@ -77,7 +103,7 @@ def path_mark(*channels: str, color: str = "model", track: int = 0, label: str =
 def _rings(terrain: Terrain) -> tuple[Array, Array]:
     """The contours from the lowest up, and the loss on each."""
     objective, window = terrain.objective, terrain.window
-    corners = window.bottom + window.half * np.array([[1, 1], [1, -1]])
+    corners = np.array(list(product(*terrain.frame)))
     depth = float(objective.distance(window.bottom))
     reach = np.sqrt(max(0.0, float(objective.distance(corners).max()) ** 2 - depth**2))
     rings = contours(objective, window, _LEVELS * reach)
@@ -86,11 +112,11 @@ def _rings(terrain: Terrain) -> tuple[Array, Array]:
 
 def _downhill(terrain: Terrain) -> Arrows:
     """−∇L on a grid, scaled so that the longest arrow spans the window."""
-    window = terrain.window
-    shares = np.meshgrid(*((2 * np.arange(count) + 1) / count - 1 for count in _FIELD))
-    at = window.bottom + window.half * np.stack(shares, axis=-1).reshape(-1, 2)
+    cells = zip(terrain.frame, _FIELD, strict=True)
+    middles = (np.linspace(*interval, 2 * count + 1)[1::2] for interval, count in cells)
+    at = np.stack(np.meshgrid(*middles), axis=-1).reshape(-1, 2)
     step = -terrain.objective.gradient(at)
-    step /= np.abs(step / window.half).max() or 1.0
+    step /= np.abs(step / terrain.window.half).max() or 1.0
     return Arrows(*at.T, *step.T)
 
 
@@ -108,8 +134,8 @@ def map_panel(terrain: Terrain, marks: Sequence[Mark], keys: str = "") -> Panel:
     labels = [say("loss {loss}", loss=number(loss)) for loss in losses]
     bands = Contours(list(rings[..., 0]), list(rings[..., 1]), labels, window.bottom, window.half)
     bare = {"showgrid": False, "zeroline": False}
-    x = axis(say("slope {m}", m=m), window.interval(0), **bare)
-    y = axis(say("intercept {b}", b=b), window.interval(1), **bare)
+    x = axis(say("slope {m}", m=m), terrain.frame[0], **bare)
+    y = axis(say("intercept {b}", b=b), terrain.frame[1], **bare)
     marks = _with_landmarks(list(window.bottom), marks)
     return Panel(
         "map",
@@ -125,16 +151,17 @@ def map_panel(terrain: Terrain, marks: Sequence[Mark], keys: str = "") -> Panel:
 
 
 def surface_panel(terrain: Terrain) -> Panel:
-    objective, window, (start,), symbols, note = terrain
+    objective, window, frame, (start,), symbols, note = terrain
     rings, losses = _rings(terrain)
     lowest = float(objective.loss(window.bottom))
     # The walls are cut off a little above the start, so that the floor is not flattened.
-    rise = max(losses[-4] - lowest, 1.15 * (float(objective.loss(start)) - lowest)) or 1.0
-    intervals = window.interval(0), window.interval(1), (lowest - 0.01 * rise, lowest + rise)
+    rise = max(losses[-5] - lowest, 1.15 * (float(objective.loss(start)) - lowest)) or 1.0
+    intervals = *frame, (lowest - 0.01 * rise, lowest + rise)
     turn = _along_valley(terrain)
     # The wall between the bottom and the camera, in a box that is about half as deep as wide.
     steps = np.linspace(0.1, 1, 10)
-    front = window.bottom + np.outer(steps, window.half * [0.55 * np.tan(turn), -1])
+    way = [0.55 * np.tan(turn) * window.half[0], frame[1][0] - window.bottom[1]]
+    front = window.bottom + np.outer(steps, way)
     wall = float(np.max(np.minimum((objective.loss(front) - lowest) / rise, 1) / steps))
     marks = _with_landmarks([*window.bottom, lowest], [path_mark("u", "v", "height")])
     return Panel(
@@ -153,9 +180,11 @@ def _mesh(bottom: Array, lowest: float, rings: Array, losses: Array) -> Figure:
     bands, points, _ = rings.shape
     x, y = np.vstack([np.tile(bottom, (points, 1)), *rings]).T
     corner = (points * np.arange(bands)[:, None] + np.arange(points - 1)).ravel()
-    scale = [
-        [(band + end) / bands, color(f"level{band}")] for band in range(bands) for end in (0, 1)
-    ]
+    scale = []
+    for band in range(bands):
+        fill, line = color(f"level{band}"), color(f"level{max(0, band - 2)}")
+        stops = (0, fill), (0.9, fill), (0.9, line), (1, line)
+        scale += [[(band + share) / bands, tint] for share, tint in stops]
     return {
         "type": "mesh3d",
         "x": x,

@@ -53,12 +53,14 @@ export function fitText(layout, { font: family, size: em }, [width, height]) {
   const [{ xaxis, yaxis }, font] = [layout, `${0.95 * em}px ${family}`];
   yaxis.ticktext &&= yaxis.ticktext.map((/** @type {string} */ t) => fitted(t, font, 0.36 * width));
   const [low, high] = yaxis.range;
-  const powers = yaxis.exponentformat === "power" && yaxis.type !== "log";
-  const usual = (low < -0.1 * (high - low) ? "−" : "") + (powers ? "0.0×100" : "000k");
+  // A guess at the widest label. Small numbers all get the same room, so that panels line up.
+  const small = yaxis.type !== "log" && high - low > 4 && Math.max(-low, high) < 1000;
+  const powers = yaxis.type !== "log" && yaxis.exponentformat === "power";
+  const usual = small ? "−00" : powers ? "0.0×100" : "−000k";
   const labels = Math.max(...(yaxis.ticktext ?? [usual]).map((t = "") => widthOf(t, font)));
   const [l, b] = [
     labels + (yaxis.title.text ? 2.1 : 0.7) * em,
-    (xaxis.title.text ? 3.1 : 1.7) * em,
+    (xaxis.title.text ? 3.2 : 1.9) * em,
   ];
   const [r, t] = [em, 0.5 * em];
   layout.margin = { l, r, t, b };
@@ -78,7 +80,7 @@ export function template({ color, font, size }) {
     tickangle: 0,
     tickfont: { size: 0.9 * size, color: color("muted") },
     ticklabelstandoff: 3,
-    title: { standoff: 0.4 * size, font: { size: 0.95 * size } },
+    title: { standoff: 0.25 * size, font: { size: 0.95 * size } },
   };
   return {
     layout: {
@@ -88,7 +90,7 @@ export function template({ color, font, size }) {
       margin: { l: 0, r: 0, t: 0, b: 0 },
       showlegend: false,
       hoverlabel: { bgcolor: color("paper"), font: { family: font, size, color: color("ink") } },
-      xaxis: axis,
+      xaxis: { ...axis, ticklabelstandoff: 6 },
       yaxis: axis,
     },
   };

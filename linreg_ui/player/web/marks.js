@@ -103,15 +103,15 @@ const KINDS = {
     let [tail, tip] = [HEAD, ems];
     while (covered(tail)) tail += 0.1;
     while (covered(tip) && tip > tail) tip -= 0.1;
-    if (tip < tail + 0.7) {
+    if (tip < tail + 0.9) {
       // So short a step shows only its direction. On the star, there is nowhere left to point.
       const arrived = stage.landmarks.some(
         ({ at, radius }) => radius >= STAR * look.size && distance(from, at) < radius + look.size,
       );
-      if (!arrived) arrowhead(stage, [from, point(tail + 0.75)], 0.65, RIM);
+      if (!arrived) arrowhead(stage, [from, point(tail + 0.9)], 0.85, RIM);
       return;
     }
-    stroke(stage, 2, (i) => between(start, part[1], (i ? tip - 0.6 : tail) / ems));
+    stroke(stage, 2, (i) => between(start, part[1], (i ? tip - 0.55 : tail) / ems));
     arrowhead(stage, [from, point(tip)], 0.85, stage.cased ? RIM : 0);
   },
 

@@ -78,8 +78,12 @@ export function arrowhead(sheet, [from, [x, y]], ems, rim = 0) {
   const [angle, size] = [Math.atan2(y - from[1], x - from[0]), ems * look.size];
   context.beginPath();
   context.moveTo(x, y);
-  for (const turn of [-0.45, 0.45])
-    context.lineTo(x - size * Math.cos(angle + turn), y - size * Math.sin(angle + turn));
+  for (const [turn, back] of [
+    [-0.42, size],
+    [0, 0.68 * size],
+    [0.42, size],
+  ])
+    context.lineTo(x - back * Math.cos(angle + turn), y - back * Math.sin(angle + turn));
   context.closePath();
   if (rim) edge(sheet, rim * look.size);
   context.fill();

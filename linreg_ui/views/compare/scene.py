@@ -5,10 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
 
-import numpy as np
-
 from linreg_core import Forecast, Run, Status
-from linreg_core.surface import Window
 from linreg_io.messages import say
 from linreg_ui.charts import markup
 from linreg_ui.charts.runs import racing_panels
@@ -38,7 +35,7 @@ def compare_scene(experiment: Experiment) -> tuple[Scene, list[tuple[Experiment,
         experiment = experiment.changed({"scaling": race.scaling})
     shapes = experiment.settings.view == "shapes"
     scene = _shapes(race, runs) if shapes else _race(experiment, race, runs)
-    scene.header, scene.alpha = markup.remark(race.lesson), runs[0].plan.alpha
+    scene.header, scene.alpha = markup.remark(race.lesson) + scene.header, runs[0].plan.alpha
     scene.status = runs[0].status
     return scene, [(one, run) for (_, one), run in zip(race.entrants, runs, strict=True)]
 
@@ -63,7 +60,8 @@ def _race(experiment: Experiment, race: Race, runs: Sequence[Run]) -> Scene:
     table = Panel("table", caption, html=markup.table("de-named", head, rows))
     fit, loss, terrain = racing_panels(experiment, tracks)
     panels = [fit, loss.opening_on("Log") if race.log_loss else loss, terrain, table]
-    return Scene(tracks, panels, ["fit loss", "map table"])
+    names = markup.run_names(name for name, _ in race.entrants)
+    return Scene(tracks, panels, ["fit loss", "map table"], header=names)
 
 
 def _shapes(race: Race, runs: Sequence[Run]) -> Scene:
@@ -72,9 +70,7 @@ def _shapes(race: Race, runs: Sequence[Run]) -> Scene:
     for i, ((name, one), run) in enumerate(zip(race.entrants, runs, strict=True)):
         epoch, _, theta, _ = frames(run, near=one.settings.near)
         tracks.append(place_channels(one, epoch, theta))
-        terrain = Terrain.of(one, [theta[0]])
-        square = Window(terrain.window.bottom, np.full(2, terrain.window.half.max()))
-        panel = map_panel(terrain._replace(window=square), [path_mark("u", "v", track=i)])
+        panel = map_panel(Terrain.of(one, [theta[0]]).squared(), [path_mark("u", "v", track=i)])
         maps.append(
             replace(panel, id=f"{one.settings.scaling}_x", title=name, views=panel.views[1:])
         )
@@ -85,7 +81,7 @@ def _shapes(race: Race, runs: Sequence[Run]) -> Scene:
         ]
         rows.append([name, *figures, _epochs_to_converge(one, run), markup.slot("loss", track=i)])
     head = ["scaling", "condition number", "α", "epochs to converge", "loss now"]
-    note = "the condition number is the steepest curvature over the gentlest"
+    note = "condition number = steepest curvature ÷ gentlest"
     html = markup.table("de-named de-fixed", head, rows)
     table = Panel("table", markup.noted("How round is the bowl?", note), html=html)
     areas = [" ".join(panel.id for panel in maps), "table table table"]
