@@ -44,10 +44,14 @@ def padded(values: Array | Sequence[float], share: float = 0.07) -> Interval:
     return low - margin, high + margin
 
 
+def _exponents(size: float) -> str:
+    """Past a billion, Plotly's letters (T, n, µ) mean little to people."""
+    return "B" if 1e-2 < size < 1e10 else "power"
+
+
 def axis(title: str, interval: Interval, **more: Any) -> Figure:
-    """`title` is plain text. Past a billion, Plotly's letters (T, n, µ) mean little to people."""
-    size = max(abs(interval[0]), abs(interval[1]))
-    form = "B" if 1e-2 < size < 1e10 else "power"
+    """`title` is plain text."""
+    form = _exponents(max(abs(interval[0]), abs(interval[1])))
     text = {"text": chart_text(title)}
     return {"type": "linear", "title": text, "range": interval, "exponentformat": form, **more}
 
@@ -55,9 +59,10 @@ def axis(title: str, interval: Interval, **more: Any) -> Figure:
 def log_axis(title: str, low: float, high: float, **more: Any) -> Figure:
     powers = math.log10(low), math.log10(high)
     style = {"type": "log", "exponentformat": "power", "minorloglabels": "complete"}
-    # Over a few powers of ten, Plotly would label each digit, and the labels would collide.
-    ticks = {"dtick": "D2"} if 0.8 < powers[1] - powers[0] < 2.5 else {}
-    return axis(title, powers, **style | ticks | more)
+    if 0.8 < powers[1] - powers[0] < 2.5:
+        # Plotly would label each digit here, and the labels would collide.
+        style |= {"dtick": "D2", "exponentformat": _exponents(high)}
+    return axis(title, powers, **style | more)
 
 
 def flat_layout(x: Figure, y: Figure) -> str:

@@ -136,10 +136,13 @@ const KINDS = {
     const { context, projection, look, landmarks } = stage;
     const at = projection.pixel(point);
     let radius = RING * look.size;
-    // A ring that would cut through the star goes around it.
+    // Near the star, the ring draws in to pass beside it, or else goes around it.
     const [star] = landmarks;
-    if (star?.radius > radius && distance(at, star.at) < radius + star.radius)
-      radius = distance(at, star.at) + star.radius + 0.25 * look.size;
+    if (star?.radius > radius) {
+      const gap = distance(at, star.at);
+      const beside = Math.min(radius, gap - 0.8 * star.radius);
+      radius = beside > 0.3 * look.size ? beside : gap + 1.2 * star.radius;
+    }
     context.beginPath();
     context.arc(at[0], at[1], radius, 0, 2 * Math.PI);
     edge(stage, context.lineWidth + (RIM * look.size) / 1.5);

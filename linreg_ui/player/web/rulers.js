@@ -16,7 +16,7 @@ export function fillPanel(scene, look, [width, height]) {
   const across = unit * Math.max(look.size, width - BESIDE * look.size);
   const up = unit * Math.max(look.size, height - (ABOVE + BELOW) * look.size);
   // A wide panel gets a shallow box. The height yields to the floor, down to a third of the room.
-  const depth = Math.max(0.55, Math.min(1, (1.1 * up) / across));
+  const depth = Math.max(0.55, Math.min(1.3, (1.1 * up) / across));
   const floor = (sin + depth * cos) * Math.sin(tilt);
   const wall = scene.aspectratio.z * depth * Math.cos(tilt);
   const side = Math.min(across / (cos + depth * sin), up / (floor + Math.min(wall, floor / 2)));
