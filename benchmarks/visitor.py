@@ -44,8 +44,8 @@ class Visitor:
     async def open(self, link: str) -> float:
         self._state.page_name, _, self._state.query_string = link.partition("?")
         seconds = await self._run()
-        if not (self._scene or self._uploader):
-            raise Fault(f"{link} shows neither a player nor an uploader.")
+        if not (self._scene or "dataset=upload" in link):
+            raise Fault(f"{link} shows no player.")
         return seconds
 
     def number(self, label: str) -> float:

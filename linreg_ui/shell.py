@@ -78,7 +78,7 @@ def _surround(current: Session) -> None:
     for notice in dict.fromkeys(current.notices):
         place("top").warning(markdown(notice))
     if current.sandbox:
-        with place("top").container(horizontal=True, vertical_alignment="center"):
+        with place("top").container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             st.info("These settings are a copy to try things on. Your own work is untouched.")
             st.button("Back to my work", on_click=current.leave_sandbox)
             st.button("Keep this instead", on_click=current.leave_sandbox, args=(True,))

@@ -19,6 +19,7 @@ from linreg_ui.experiment.split import design_of
 from linreg_ui.memo import memo
 from linreg_ui.state.pages import has_many_features, page_defaults
 from linreg_ui.state.settings import FEATURES, PLAIN, Chosen, Settings
+from linreg_ui.text import markdown
 
 # How courses set up the Real estate table.
 _TEXTBOOK = {"test": 30, "split_seed": 100, "alpha": 0.001, "epochs": 10_000, "m0": 0.0, "b0": 0.0}
@@ -32,13 +33,17 @@ def choose_columns(dataset: Dataset, borrowed: Chosen | None = None) -> Experime
     xs, ys = memo(dataset, "columns", 0, lambda: (usable_columns(frame), number_columns(frame)))
     offered = {"x": xs, "y": ys}
     defaults = {n: v for n, v in (borrowed or {}).items() if v in offered.get(n, ())}
-    if has_many_features(current.page, current.chosen):
+    if many := has_many_features(current.page, current.chosen):
         _feature_fields(dataset, xs, ys)
     else:
         _line_fields(dataset, offered, defaults)
     experiment = Experiment.of(current.page, dataset, {**defaults, **current.chosen})
-    with st.container(horizontal=True, horizontal_alignment="distribute"):
+    with st.container(
+        key="tools", horizontal=True, horizontal_alignment="distribute", gap="xsmall"
+    ):
         preview_button(experiment)
+        if len(xs) == len(ys) == 2 and not many:
+            _swap_button(experiment.settings)
         if current.page == "fit":
             edit_button(experiment)
     return experiment
@@ -71,14 +76,29 @@ def _line_fields(dataset: Dataset, offered: dict[str, list[str]], defaults: Chos
         current.put("x", None)
         current.notices.append("x and y cannot be the same column, so another one is used for x.")
 
+    if len(offered["x"]) <= 2:
+        return
+
     def accept(name: str, other: str, column: str) -> None:
         """Taking the other axis's column swaps the two."""
         swapped = now[name] if now[name] in offered[other] else None
         _choose(name, column, **({other: swapped} if column == now[other] else {}))
 
-    for place, (name, other) in zip(st.columns(2), (("x", "y"), ("y", "x")), strict=True):
-        with place:
+    with st.container(key="axes"):
+        for name, other in (("x", "y"), ("y", "x")):
             choice_field(name, now[name], offered[name], partial(accept, name, other))
+
+
+def _swap_button(settings: Settings) -> None:
+    """Two columns need no lists."""
+    hint = say("Swap x and y: predict {x} from {y}.", x=quote(settings.x), y=quote(settings.y))
+    st.button(
+        "Swap",
+        icon=":material/swap_horiz:",
+        type="tertiary",
+        help=markdown(hint),
+        on_click=partial(_choose, "x", settings.y, y=settings.x),
+    )
 
 
 def _feature_fields(dataset: Dataset, measured: list[str], numbers: list[str]) -> None:

@@ -11,18 +11,19 @@ from linreg_io.messages import say
 from linreg_io.prepare.columns import default_xy
 from linreg_ui.budget import NoRoom, room_for
 from linreg_ui.controls.by_hand import drawing_tools
-from linreg_ui.controls.fields import choice_field, field_row
+from linreg_ui.controls.fields import choice_field, field_row, select
 from linreg_ui.controls.layout import Waiting, place
 from linreg_ui.controls.tab import session, tab
-from linreg_ui.controls.upload import own_table
+from linreg_ui.controls.upload import own_table, take_upload, upload_button
 from linreg_ui.memo import memo
-from linreg_ui.state.labels import DATASETS
+from linreg_ui.state.labels import ANSCOMBE, DATASETS
+from linreg_ui.state.session import OPENING
 from linreg_ui.state.settings import RECIPE, Settings
 from linreg_ui.text import markdown
 
 _HOW_TO_START = {
-    "upload": "**Upload a table in the sidebar**. CSV, text, Excel and .ods files all work, "
-    "with up to 1,000,000 rows. No other visitor can see it.",
+    "upload": "**Upload a table in the sidebar**, or drop its file here. CSV, text, Excel and .ods "
+    "files all work, with up to 1,000,000 rows. No other visitor can see it.",
     "paste": "**Copy cells in your spreadsheet and paste them in the sidebar**. "
     "You need two columns of numbers, with or without their names.",
 }
@@ -32,11 +33,9 @@ _generated_tables: WeakValueDictionary[Recipe, Dataset] = WeakValueDictionary()
 
 def choose_dataset(default: str = "six-points", introduce: bool = False) -> Dataset:
     current = session()
+    take_upload()
     key = current.chosen.get("dataset", default)
-    offered = {
-        k: title for k, title in DATASETS.items() if k != "link" or current.link_data or k == key
-    }
-    choice_field("dataset", key, offered)
+    _dataset_fields(key)
     try:
         found = _fetch(key)
     except (TableError, NoRoom) as error:
@@ -50,6 +49,25 @@ def choose_dataset(default: str = "six-points", introduce: bool = False) -> Data
         st.caption(dataset.teaches)
     current.meet(dataset)
     return dataset
+
+
+def _dataset_fields(key: str) -> None:
+    current, (first, *others) = session(), ANSCOMBE
+
+    def choose(dataset: str) -> None:
+        current.choose({"dataset": dataset})
+
+    hidden = [*others, *["link"] * (key != "link" and not current.link_data)]
+    offered = {k: title for k, title in DATASETS.items() if k not in hidden}
+    offered[first] = "Anscombe's quartet"
+    choice_field("dataset", first if key in ANSCOMBE else key, offered)
+    if key in ANSCOMBE:
+        bound = select("anscombe", key, ANSCOMBE, choose)
+        st.radio("Anscombe set", horizontal=True, label_visibility="collapsed", **bound)
+    with st.container(horizontal=True, gap="xsmall"):
+        upload_button()
+        if key == OPENING:
+            st.button("Six points", width="stretch", on_click=choose, args=("six-points",))
 
 
 def _fetch(key: str) -> Dataset | None:

@@ -20,8 +20,10 @@ _SCALED = {
 }
 
 
-def line_settings(experiment: Experiment, *more: str) -> None:
-    """`more` are the settings that "More" begins with."""
+def line_settings(
+    experiment: Experiment, *more: str, extra: Callable[[], None] | None = None
+) -> None:
+    """Under "More" come first what `extra` shows, and then the settings named in `more`."""
     settings = experiment.settings
     field_row(settings, "alpha", "epochs")
     *columns, dice = st.columns([1, 1, 0.42], vertical_alignment="bottom")
@@ -38,7 +40,7 @@ def line_settings(experiment: Experiment, *more: str) -> None:
     )
     if settings.scaling != "none":
         st.caption(_SCALED[settings.scaling])
-    more_settings(experiment, *more)
+    more_settings(experiment, *more, extra=extra)
 
 
 def more_settings(

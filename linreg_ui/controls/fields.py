@@ -43,9 +43,9 @@ def select(
     return {"options": list(labels), "format_func": labels.__getitem__, **bound}
 
 
-def folded(label: str, show: Callable[[], None]) -> None:
+def folded(label: str, show: Callable[[], None], is_open: bool = False) -> None:
     """An expander whose content is neither run nor sent while it is closed."""
-    expander = st.expander(label, **remembered(label, False, "expanded"))
+    expander = st.expander(label, **remembered(label, is_open, "expanded"))
     if expander.open:
         with expander:
             show()

@@ -17,6 +17,7 @@ from linreg_ui.controls.tab import session, tab
 from linreg_ui.state.imports import Import, Upload
 from linreg_ui.text import markdown
 
+_FILE = "CSV, text or spreadsheet file"
 _ENCODINGS = (
     "utf-8", "utf-16", "windows-1250", "windows-1251", "windows-1252", "windows-1253",
     "windows-1254", "windows-1255", "windows-1256", "windows-1257", "koi8-r", "mac-roman",
@@ -32,7 +33,8 @@ _OVERRIDES: dict[str, tuple[str, Mapping[Any, str]]] = {
 def own_table(key: str, messages: DeltaGenerator) -> Dataset | None:
     """The last table that could be read. Each file is read once."""
     entry = session().imports.setdefault(key, Import(key))
-    shows_source = _paste_box(entry) if key == "paste" else _uploader(entry)
+    # A dataset's file comes in through `upload_button`, which is there whatever data is shown.
+    shows_source = key != "upload" and (_paste_box if key == "paste" else _uploader)(entry)
     status, cleared = st.empty(), entry.cleared
     if any(file.is_unread for file in entry.files):
         with status, st.spinner("Reading the table…", show_time=True):
@@ -53,8 +55,9 @@ def own_table(key: str, messages: DeltaGenerator) -> Dataset | None:
 
 def _explain(entry: Import, file: Upload, messages: DeltaGenerator) -> None:
     name = f"**{markdown(quote(file.name))}**"
-    text, dismiss = messages.columns([9, 1], vertical_alignment="center")
-    dismiss.button("Dismiss", key=f"{entry.key}_dismiss", on_click=entry.dismiss)
+    row = messages.container(horizontal=True, vertical_alignment="center")
+    text = row.container(gap="xsmall")
+    row.button("Dismiss", key=f"{entry.key}_dismiss", on_click=entry.dismiss)
     if not file.error:
         text.info(
             say(
@@ -80,17 +83,42 @@ def _add(entry: Import, name: str, content: bytes | str) -> None:
     session().choose({})
 
 
+def _widget_key(entry: Import) -> str:
+    return f"{entry.key}{entry.cleared}"
+
+
+def _take_file(entry: Import) -> bool:
+    """Returns whether the uploader had a new one."""
+    file, context = st.session_state.get(_widget_key(entry)), get_script_run_ctx()
+    if not (isinstance(file, UploadedFile) and file.file_id != entry.file_id and context):
+        return False
+    _add(entry, file.name, file.getvalue())
+    entry.file_id = file.file_id
+    # Streamlit would keep each file for as long as the session lasts.
+    files: Any = context.uploaded_file_mgr
+    files.remove_file(context.session_id, file.file_id)
+    return True
+
+
 def _uploader(entry: Import) -> bool:
     """Returns whether it shows a file."""
-    key, context = f"{entry.key}{entry.cleared}", get_script_run_ctx()
-    file = st.file_uploader("CSV, text or spreadsheet file", key=key)
-    if isinstance(file, UploadedFile) and file.file_id != entry.file_id and context:
-        _add(entry, file.name, file.getvalue())
-        entry.file_id = file.file_id
-        # Streamlit would keep each file for as long as the session lasts.
-        files: Any = context.uploaded_file_mgr
-        files.remove_file(context.session_id, file.file_id)
-    return st.session_state[key] is not None
+    file = st.file_uploader(_FILE, key=_widget_key(entry))
+    _take_file(entry)
+    return file is not None
+
+
+def take_upload() -> None:
+    """A new file becomes the dataset, and leaves the uploader empty for the next one."""
+    entry = session().imports.setdefault("upload", Import("upload"))
+    if _take_file(entry):
+        session().choose({"dataset": "upload"})
+        entry.cleared += 1
+
+
+def upload_button() -> None:
+    """app.css trims the uploader to its button, and web/drop.js hands it a dropped file."""
+    key = _widget_key(session().imports["upload"])
+    st.container(key="upload").file_uploader(_FILE, key=key, label_visibility="collapsed")
 
 
 def _paste_box(entry: Import) -> bool:

@@ -60,6 +60,7 @@ DATASETS = {
     "paste": "Paste cells",
     "link": "Data from the link",
 }
+ANSCOMBE = {"anscombe-1": "I", "anscombe-2": "II", "anscombe-3": "III", "anscombe-4": "IV"}
 OWN_DATA = ("points", "upload", "paste", "link")
 SCALINGS = {"none": "None", "center": "Centre", "standardize": "Standardise", "minmax": "Min-max"}
 SYMBOLS = {

@@ -168,6 +168,10 @@ class Session:
             "in it. Ask them for their table and upload it here. Their settings are ready."
         )
 
+    def start_course(self) -> None:
+        self.own_scope("lessons").values.clear()
+        self.notices, self.heading_for = [], "lessons"
+
     def open_sandbox(self, page: str, chosen: Chosen) -> None:
         self.sandbox, self.heading_for = Scope({**chosen, "sandbox": True}), page
 

@@ -12,10 +12,11 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import serve
-from linreg_ui.state.labels import DATASETS
+from linreg_ui.state.labels import DATASETS as TITLES
 from linreg_ui.state.pages import PAGES
 
 SLOW = Path(__file__).with_name("slow_connection.js").read_text()
+DATASETS = {**TITLES, "anscombe-1": "Anscombe's quartet"}
 ALPHA = "Learning rate α"
 IDLE = """() => !window.inFlight?.() && document.querySelector(
     "[data-test-script-state=notRunning][data-test-connection-state=CONNECTED]")"""
@@ -136,6 +137,8 @@ class Walk:
         self.points += 1
 
     def pin(self):
+        if not self.screen.button("Pin this run").is_visible():
+            self.screen.page.get_by_text("More", exact=True).click()
         self.screen.button("Pin this run").click()
         self.page, self.racing, self.pins = "compare", True, [*self.pins, self.alpha]
 

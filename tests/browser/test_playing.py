@@ -282,7 +282,7 @@ def test_the_fields_show_each_pages_settings_and_each_datasets_columns(visit):
     screen.go("Many features").shows(alpha=0.1)
     fields_agree(Dataset="King County house prices", Scaling="Standardise")
     screen.go("Fit a line").shows(alpha=0.03)
-    fields_agree(Dataset="Six points", x="x")
+    fields_agree(Dataset="Six points")
     screen.select("Dataset", "Palmer penguins").shows(status="converged")
     fields_agree(x="flipper length", y="body mass")
     screen.select("Dataset", "Diabetes progression").type("Epochs", 7)

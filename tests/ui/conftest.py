@@ -57,6 +57,16 @@ class App:
         self.widget("selectbox", label).set_value(value)
         return self.run()
 
+    @property
+    def columns(self):
+        return self.tab.experiment.settings.x, self.tab.experiment.settings.y
+
+    def choose_column(self, axis, name):
+        """From the list, or where two columns have none, by swapping."""
+        if any(box.label == axis for box in self.at.selectbox):
+            return self.select(axis, name)
+        return self if self.columns["xy".index(axis)] == name else self.click("Swap")
+
     def click(self, label):
         self.widget("button", label).click()
         return self.run()

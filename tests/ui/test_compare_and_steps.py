@@ -135,7 +135,9 @@ def test_the_sweep_gives_each_alphas_own_final_loss():
 
 
 def test_a_pinned_run_races_the_current_settings(app):
-    page = app("alpha=0.02&optimizer=momentum&momentum=0.5&m0=1").click("Pin this run")
+    page = (
+        app("alpha=0.02&optimizer=momentum&momentum=0.5&m0=1").unfold("More").click("Pin this run")
+    )
     assert page.session.page == "compare"
     pinned_end = page.line
     page.type("Learning rate α", 0.001)

@@ -202,7 +202,7 @@ def test_an_emptied_field_goes_back_to_its_default(app):
 
 
 def test_the_prediction_follows_the_line(app):
-    page = app().type("Predict y for x", 10.0)
+    page = app().unfold("Predict").type("Predict y for x", 10.0)
     assert page.track["prediction"][-1] == approx(2.0818800902162136 * 10 + 0.6494550806075945)
 
 

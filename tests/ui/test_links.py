@@ -84,7 +84,7 @@ def test_a_link_without_its_data_says_so_and_keeps_its_settings_for_the_upload(a
     assert "The data is missing" in page.text
     page.upload("wrong,file\n1,2\n3,5\n").upload("a,b\n1,2\n2,4\n3,7\n")
     assert (page.scene["alpha"], page.track["epoch"][-1]) == (0.02, 7)
-    assert page.widget("selectbox", "x").value == "b"
+    assert page.columns == ("b", "a")
 
 
 def test_own_data_enters_the_link_only_when_ticked(app):

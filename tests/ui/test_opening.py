@@ -4,6 +4,7 @@ import random
 
 import numpy as np
 import pytest
+from pytest import approx
 
 from linreg_ui.state import storage
 from linreg_ui.state.pages import PAGES
@@ -89,3 +90,59 @@ def test_each_address_means_the_same_on_reload_on_going_back_and_in_another_tab(
             session.forget_data()
         else:
             session.choose({action: pick(changes[action])})
+
+
+def test_the_first_line_says_what_this_is_and_leads_to_lesson_1(app):
+    page = app("scene=outliers&answer=1", "lessons").go("fit")
+    assert "gradient descent" in page.text
+    assert "1/15" in page.click("Start with lesson 1").scene["card"]
+    assert "de-choices" in page.scene["card"]
+
+
+def test_the_six_points_are_one_click_away_and_keep_their_textbook_run(app):
+    assert app("").click("Six points").line == approx((2.08188, 0.64946), abs=1e-5)
+
+
+@pytest.mark.parametrize("name", sorted(PAGES.keys() - {"lessons"}))
+def test_an_upload_takes_over_from_any_data_and_leaves_the_button_ready(app, name):
+    page = app("", name).upload("a,b\n1,3\n2,5\n4,9\n5,11\n", "mine.csv")
+    assert page.tab.experiment.dataset.title == "mine.csv"
+    assert page.widget("selectbox", "Dataset").value == "upload"
+    assert page.at.file_uploader[0].value is None
+    assert page.tab.file_read.is_set()
+    assert page.select("Dataset", "penguins").run().session.dataset.key == "penguins"
+
+
+def test_two_columns_have_no_lists_and_can_be_swapped(app):
+    page = app("")
+    assert [box.label for box in page.at.selectbox] == ["Dataset"]
+    weight, price = page.session.dataset.frame.to_numpy().T
+    assert page.click("Swap").line == approx(tuple(np.polyfit(price, weight, 1)), rel=1e-4)
+    assert page.click("Swap").columns == ("weight", "price")
+
+
+def test_a_date_cannot_be_swapped_into_y(app):
+    page = app("").upload("day,v\n2024-01-01,1\n2024-01-02,3\n2024-01-04,7\n")
+    assert page.line == approx((2, 1), rel=1e-4)
+    assert "Swap" not in [button.label for button in page.at.button]
+
+
+def test_anscombes_quartet_is_one_entry_with_a_choice(app):
+    page = app("dataset=anscombe-3")
+    assert sum("Anscombe" in title for title in page.widget("selectbox", "Dataset").options) == 1
+    assert page.widget("radio", "Anscombe").value == page.session.dataset.key == "anscombe-3"
+    page.widget("radio", "Anscombe").set_value("anscombe-2")
+    assert page.run().session.address["dataset"] == ["anscombe-2"]
+
+
+@pytest.mark.parametrize("link", ["dataset=six-points", "dataset=king-county&epochs=9"])
+def test_a_prediction_is_text_that_a_spreadsheet_reads(app, link):
+    page = app(f"{link}&predict=4321")
+    m, b = page.line
+    assert float(page.at.code[0].value) == approx(m * 4321 + b, rel=1e-7)
+
+
+def test_a_diverging_run_predicts_nothing(app):
+    page = app("alpha=0.07&predict=3")
+    assert "gives no prediction" in page.text
+    assert not page.at.code

@@ -34,7 +34,8 @@ def test_each_reference_file_ends_on_its_line(app, reference):
     for name, case in expected.items():
         page = app("dataset=upload").upload((reference / name).read_bytes(), name)
         columns = page.session.dataset.frame.columns
-        page.select("x", columns[case["x_index"]]).select("y", columns[case["y_index"]])
+        page.choose_column("x", columns[case["x_index"]])
+        page.choose_column("y", columns[case["y_index"]])
         assert page.line[0] == approx(case["slope"], rel=1e-5), name
         assert page.widget("button", f"{case['rows_used']:,} rows"), name
 
@@ -144,7 +145,7 @@ def test_chosen_columns_outlast_a_corrected_file_and_a_detour(app):
     assert page.upload("a,b,c\n1,5,2\n2,3,4\n4,8,7\n").widget("selectbox", "x").value == "b"
     page.click("Edit points").select("Dataset", "upload")
     assert page.widget("selectbox", "x").value == "b"
-    assert page.upload("p,q\n1,2\n2,5\n").widget("selectbox", "x").value == "p"
+    assert page.upload("p,q\n1,2\n2,5\n").columns == ("p", "q")
     assert not page.at.warning
 
 
@@ -191,9 +192,9 @@ def test_x_and_y_are_never_the_same_column(app, seed):
         rows = [",".join(map(str, row)) for row in random.integers(10, 99, (5, len(names)))]
         page.upload("\n".join([",".join(names), *rows]))
         for _ in range(2):
-            assert page.widget("selectbox", "x").value != page.widget("selectbox", "y").value
+            assert len(set(page.columns)) == 2
             axis, name = str(random.choice(["x", "y"])), str(random.choice(names))
-            assert page.select(axis, name).widget("selectbox", axis).value == name
+            assert page.choose_column(axis, name).columns["xy".index(axis)] == name
 
 
 def test_a_link_with_one_column_twice_says_so(app):

@@ -50,7 +50,7 @@ def test_a_large_upload_is_asked_for_by_name_and_finds_its_settings(app):
     rows = np.random.default_rng(0).normal(size=(60_000, 2))
     content = "a,b\n" + "".join(f"{a},{b}\n" for a, b in rows)
     assert len(content) > storage.MAX_KEPT_BYTES
-    page = app("dataset=upload").upload(content, "large.csv").select("x", "b")
+    page = app("dataset=upload").upload(content, "large.csv").click("Swap")
     page.session.choose({"alpha": 0.003})
     again = reloaded(app, page.run())
     assert "upload **“large.csv”** again" in again.text

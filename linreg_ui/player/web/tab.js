@@ -1,5 +1,8 @@
 // Keeps this tab's state, and carries gestures to Python. controls/tab.py is the other side.
 
+// Every page loads this module, and none need wait for that one.
+import("./drop.js");
+
 /** Community Cloud puts the app in a frame of its own page, whose address follows the app's. */
 export const hosted = !!frameElement && parent === top;
 /** @param {Window} view */
