@@ -109,7 +109,8 @@ class Screen:
 
     def upload(self, content, name="data.csv"):
         file = {"name": name, "mimeType": "text/csv", "buffer": content.encode()}
-        self.view.locator("input[type=file]").last.set_input_files(file)
+        # An uploader that has been replaced stays, hidden, until the page is complete.
+        self.view.locator(".stFileUploader:visible input[type=file]").last.set_input_files(file)
         return self
 
     def go(self, title):

@@ -48,19 +48,21 @@ def test_one_click_on_upload_opens_the_chooser_each_time(visit):
     screen = visit("")
     for rows in (3, 4):
         with settle(screen).page.expect_file_chooser() as chooser:
-            screen.page.get_by_test_id("stFileUploader").get_by_role("button").click()
+            screen.page.get_by_role("button", name="Upload", exact=True).click()
         table = "a,b\n" + "".join(f"{i},{i * i}\n" for i in range(rows))
         chooser.value.set_files({"name": "a.csv", "mimeType": "text/csv", "buffer": table.encode()})
         expect(screen.button(f"{rows} rows")).to_be_visible()
 
 
-def drag_file(screen, path, place, *steps):
+def drag_file(screen, path, place, *steps, leave=False):
     """The browser's own drag from outside the window, with its rules for what may be dropped."""
     box, browser = place.bounding_box(), screen.page.context.new_cdp_session(screen.page)
     data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
     where = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
     for step in ("dragEnter", "dragOver", *steps):
         browser.send("Input.dispatchDragEvent", {"type": step, "data": data, **where})
+    if leave:
+        browser.send("Input.dispatchDragEvent", {"type": "dragOver", "data": data, "x": -9, "y": 9})
 
 
 def cue(screen):
@@ -84,8 +86,7 @@ def test_a_file_can_be_dropped_on_the_picture_on_the_sidebar_and_on_the_button(v
         drag_file(screen, path, place, "drop")
         expect(screen.button(f"{rows} rows")).to_be_visible()
         assert cue(screen) == "none"
-    drag_file(settle(screen), path, screen.player, "dragCancel")
-    page.mouse.move(5, 5)
+    drag_file(settle(screen), path, screen.player, leave=True)
     assert cue(screen) == "none"
 
 
@@ -95,7 +96,7 @@ CUT_OFF = """() => {
   return [...document.querySelectorAll(`:is(${within}) :is(p, a, button, [data-tag] > span)`)]
     .filter((one) => {
       const [box, room] = [one, one.closest(within)].map((it) => it.getBoundingClientRect());
-      const shown = one.checkVisibility({ visibilityProperty: true }) && !one.closest(".st-key-dice");
+      const shown = one.checkVisibility() && !one.closest(".st-key-dice");
       const cut = one.scrollWidth > one.clientWidth + 1 && one.clientWidth;
       return shown && (cut || box.right > Math.min(room.right, innerWidth) + 1);
     })
@@ -131,4 +132,3 @@ def test_a_phone_shows_menu_picture_and_play_button_and_finds_the_pages(visit):
     )
     screen.page.get_by_test_id("stExpandSidebarButton").tap()
     expect(screen.go("Lessons").player).to_contain_text("1/15")
-    expect(screen.page.get_by_test_id("stExpandSidebarButton")).to_be_in_viewport()

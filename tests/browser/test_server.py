@@ -28,7 +28,7 @@ def test_an_upload_past_the_budget_is_explained_and_the_last_one_stays(
     with serve() as small:
         screen = visit("?dataset=upload", at=small, ready=False)
         screen.upload("a,b\n1,3\n2,6\n3,9\n").shows(ready="true", status="converged")
-        screen.view.locator("input[type=file]").set_input_files(large)
+        screen.view.locator("input[type=file]").first.set_input_files(large)
         expect(screen.page.get_by_text("This needs about 50 MB of the server")).to_be_visible()
         expect(screen.page.get_by_text("In use: data.csv")).to_be_visible()
         screen.press("End").until("m", "Math.abs(v - 3) < 1e-3")
