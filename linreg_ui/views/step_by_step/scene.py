@@ -62,11 +62,11 @@ def steps_scene(experiment: Experiment, run: Run) -> Scene:
 
 
 def _lit_rows(experiment: Experiment) -> tuple[list[Mark], str]:
-    """A dot on each row of the batch, and their key."""
+    """A dot on each row of the batch, larger than the other points, and their key."""
     size = batch_size(experiment)
+    dot = Mark("dots", [], color="gradient", size=9 if experiment.rows <= 30 else 6, glides=False)
     dots = [
-        Mark("dots", [channel(f"x{i}"), channel(f"y{i}")], color="gradient", size=5.5, glides=False)
-        for i in range(min(size, LIT_ROWS))
+        replace(dot, at=[channel(f"x{i}"), channel(f"y{i}")]) for i in range(min(size, LIT_ROWS))
     ]
     text = "this batch" if size <= LIT_ROWS else say("the batch's first {n}", n=LIT_ROWS)
     return dots, legend(("●", "gradient", text))
