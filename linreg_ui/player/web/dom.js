@@ -62,5 +62,9 @@ export function fill(target, html) {
 
 /** @param {Element} target @param {string} text */
 export function write(target, text) {
-  if (target.textContent !== text) target.textContent = text;
+  if (target.textContent === text) return;
+  // Keeping the node spares the browser a new look at all the styles around it.
+  if (text && target.childNodes.length === 1 && target.firstChild instanceof Text)
+    target.firstChild.data = text;
+  else target.textContent = text;
 }
