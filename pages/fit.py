@@ -1,5 +1,7 @@
 """Fit a line: five settings and a moving picture."""
 
+from functools import partial
+
 import streamlit as st
 
 from linreg_ui.controls.columns import choose_columns
@@ -23,7 +25,11 @@ if dataset.key == "points" and dataset.frame.dropna().empty:
 else:
     with st.sidebar:
         experiment = choose_columns(dataset)
-        line_settings(experiment, "scaling", "loss", extra=lambda: pin_button(experiment.settings))
+        if experiment.settings.hold_b:
+            line_settings(experiment, "hold_b", "loss")
+        else:
+            pin = partial(pin_button, experiment.settings)
+            line_settings(experiment, "hold_b", "scaling", "loss", extra=pin)
     play_fit(experiment)
     with st.sidebar:
         predict_section(experiment)

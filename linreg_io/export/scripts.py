@@ -225,13 +225,13 @@ def _loop(language: Language, problem: Problem, plan: Plan) -> list[str]:
 
     update = language.translate((plan.optimizer.script or ("", ""))[1])
     update = re.sub(r"\balpha\b", "rate" if plan.decay else "alpha", update)
-    whole = plan.batches(len(problem.y)) == 1
-    body = piece("all rows", whole or plan.tolerance)
+    whole, hold = plan.batches(len(problem.y)) == 1, piece("hold", problem.held_b is not None)
+    body = piece("all rows") + hold if whole or plan.tolerance else []
     body += piece("tolerance", plan.tolerance) + piece("decay", plan.decay)
     if whole:
         return block("epochs", [*body, update])
     body += piece("shuffle" if _shuffles(problem, plan) else "in order")
-    return block("epochs", body + block("batches", [*piece("batch"), update]))
+    return block("epochs", body + block("batches", [*piece("batch"), *hold, update]))
 
 
 def _result(language: Language, problem: Problem, line: Line) -> Iterator[str]:

@@ -40,6 +40,8 @@ def grid(experiment: Experiment, where: Handles) -> Grid:
     exact = is_exact(experiment)
     side, samples = _EXACT if exact else _ESTIMATED
     starts = np.stack(np.meshgrid(*np.linspace(where.low, where.high, side).T), -1).reshape(-1, 2)
+    if problem.held_b is not None:
+        starts[:, 1] = problem.held_b
     alpha = np.full(len(starts), plan.alpha)
     if not affine.pays_off(problem, plan, alpha):
         epoch_seconds = experiment.batches * update_seconds(problem, plan, len(starts))

@@ -82,4 +82,5 @@ def start_at(experiment: Experiment, theta: Array) -> None:
     problem = experiment.problem
     m = float(f"{experiment.weights(theta)[0]:.4g}")
     b = float(theta[1] - m * problem.scaler.shift[0])
-    session().choose({"m0": m, "b0": round(b, 2 - math.floor(math.log10(problem.spread)))})
+    b = round(b, 2 - math.floor(math.log10(problem.spread)))
+    session().choose({"m0": m} if experiment.settings.hold_b else {"m0": m, "b0": b})

@@ -56,7 +56,8 @@ def play(
 
     def grid_key(handles: Handles) -> Hashable:
         """An exact grid still serves when the map has grown."""
-        return without("m0", "b0"), is_exact(experiment) or (*handles.low, *handles.high)
+        varied = ("m0",) if experiment.settings.hold_b else ("m0", "b0")
+        return without(*varied), is_exact(experiment) or (*handles.low, *handles.high)
 
     def scene_packet() -> tuple[bytes, list[Slider], Handles | None]:
         with room_for(12 * MB + experiment.memory, FEWER):

@@ -65,7 +65,7 @@ class Experiment:
         free = memo(base, "problems", key, lambda: base.using(loss=loss, scaling=scaling), 8)
         if not self.settings.hold_b:
             return free
-        with refusing():
+        with refusing(Fix("Let the intercept move", {"hold_b": None})):
             return memo(free, "held", self.settings.b0, lambda: free.holding(self.settings.b0), 4)
 
     @cached_property

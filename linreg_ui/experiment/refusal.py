@@ -39,9 +39,9 @@ def require_answers(dataset: Dataset, columns: Iterable[str]) -> None:
 
 
 @contextmanager
-def refusing() -> Iterator[None]:
+def refusing(fix: Fix | None = None) -> Iterator[None]:
     """Pass on the explanation of input that the core or a table cannot use."""
     try:
         yield
     except ValueError as error:
-        raise Refusal(str(error)) from error
+        raise Refusal(str(error), fix) from error

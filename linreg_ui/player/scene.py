@@ -140,6 +140,7 @@ class Slider:
     """A slider for one setting. It stops at `rungs`, and rests at the one nearest to `value`.
 
     `ladder` is the id of the runs that go with it, which are sent after the scene.
+    With another channel than v as the dot's `up`, only u moves, and only by the dot.
     """
 
     setting: str
@@ -159,6 +160,7 @@ class Handles:
     The start is the place (u, v) of the first frame. It moves by `per_slope` when the line's
     slope grows by 1, and by `per_height` when the line rises by 1. `low` and `high` are corners
     of the map, and `grid` is the id of the runs that start in it, which are sent after the scene.
+    With another channel than v as the dot's `up`, only u moves, and only by the dot.
     """
 
     line: Mark
@@ -167,6 +169,7 @@ class Handles:
     low: Sequence[float]
     high: Sequence[float]
     grid: str = ""
+    up: str = "v"
 
 
 @dataclass(frozen=True)

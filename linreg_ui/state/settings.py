@@ -94,7 +94,7 @@ RESULT = {
 RULES: dict[str, Rule] = {
     **(DATA | DESCENT | LINE | FEATURES | SPLIT | SURFACE | COMPARISON | RESULT),
     "predict": real(None, "Predict y for x ="),
-    "hold_b": switch(False, "Hold b"),
+    "hold_b": switch(False, "Hold {b}: descend in {m} alone"),
     "notation": one_of("Notation", labels.NOTATIONS),
     # No address shows it. The player sets it, to get the frames of a long run around this epoch.
     "near": real(0.0, "Epoch", 0),

@@ -11,6 +11,7 @@ from linreg_ui.charts import markup
 from linreg_ui.charts.figures import axis, flat_layout, padded
 from linreg_ui.charts.ladder import SLIDERS
 from linreg_ui.charts.loss import loss_panel, loss_trail
+from linreg_ui.charts.parabola import parabola_panel, parabola_window
 from linreg_ui.charts.points import (
     bulk,
     fit_marks,
@@ -32,17 +33,28 @@ from linreg_ui.player.scene import Editable, Mark, Panel, Scene, View, channel
 from linreg_ui.state.drawing import MAX_POINTS, Drawing
 
 _AREAS = ("fit loss", "map surface")
+_HELD_AREAS = ("fit parabola", "loss parabola")
 _MISS = '<span class="de-miss" title="The root of the mean squared residual">{name}</span>'
 
 
 def fit_scene(experiment: Experiment, run: Run) -> Scene:
     track = step_channels(experiment, frames(run, near=experiment.settings.near))
-    terrain = Terrain.of(experiment, [run.theta[0]])
     loss = loss_panel(experiment, run.plan.epochs, [track["loss"]], [loss_trail("loss")])
-    panels = [_line_panel(experiment), loss, _step_panel(terrain), surface_panel(terrain)]
-    scene = run_scene(experiment, run, track, panels, _AREAS, _readout(experiment))
-    line = line_mark(padded(points(experiment)[0]))
-    return replace(scene, handles=handles(experiment, terrain.window, line))
+    fit, line = _line_panel(experiment), line_mark(padded(points(experiment)[0]))
+    if experiment.settings.hold_b:
+        window, areas = parabola_window(run), _HELD_AREAS
+        panels = [
+            replace(fit, gesture=""),
+            loss,
+            parabola_panel(run, window, experiment.settings.symbols),
+        ]
+        movers = replace(handles(experiment, window, line), up="loss")
+    else:
+        terrain, areas = Terrain.of(experiment, [run.theta[0]]), _AREAS
+        panels = [fit, loss, _step_panel(terrain), surface_panel(terrain)]
+        movers = handles(experiment, terrain.window, line)
+    scene = run_scene(experiment, run, track, panels, areas, _readout(experiment))
+    return replace(scene, handles=movers)
 
 
 def _readout(experiment: Experiment) -> str:
@@ -50,12 +62,13 @@ def _readout(experiment: Experiment) -> str:
     names = {"m": m, "b": b, "loss": loss, "prime": "′" * (experiment.problem.scaling != "none")}
     unit = experiment.dataset.units.get(experiment.split.design.target)
     miss = say("typical miss ({unit})", unit=shorten(unit, 8)) if unit else "typical miss"
+    moves_b = not experiment.settings.hold_b
     return markup.readout(
         markup.equation(),
         markup.figure("loss", "loss"),
         markup.figure(_MISS.format(name=escape(miss)), "miss"),
         markup.figure(say("gradient ∂{loss}/∂{m}{prime}", **names), "gu", "gradient"),
-        markup.figure(say("∂{loss}/∂{b}{prime}", **names), "gv", "gradient"),
+        *[markup.figure(say("∂{loss}/∂{b}{prime}", **names), "gv", "gradient")] * moves_b,
     )
 
 

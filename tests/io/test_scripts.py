@@ -81,6 +81,7 @@ def cases():
         yield problem, Plan(0.02, 12, 0.5, -1.0, optimizer, **extra)
     for scaling, extra in zip(SCALINGS, EXTRAS, strict=True):
         yield LARGE.using(scaling=scaling), Plan(0.02, 12, 0.5, **extra)
+        yield SMALL.holding(2.5), Plan(0.05, 12, **extra)
         yield SMALL.using(loss=LogCosh()), Plan(0.1, 12, optimizer=AdaGrad(), **extra)
     constant = np.column_stack([X[:7, 0], np.full(7, 0.1)])
     for scaling in SCALINGS:

@@ -57,7 +57,8 @@ export class StartHandles {
   /** The pixels of the ends of the line in view, if this panel lets it be moved. */
   get #line() {
     const [{ projection, spec }, { scene, moments }] = [this.panel, this.player];
-    if (!scene?.handles || !projection || !["line", "points"].includes(spec.gesture)) return null;
+    if (scene?.handles?.up !== "v" || !projection || !["line", "points"].includes(spec.gesture))
+      return null;
     const [from, to] = locate(scene.handles.line.at, moments[0], { projection });
     return clip(from, to)?.map(projection.pixel) ?? null;
   }
@@ -66,7 +67,8 @@ export class StartHandles {
   get #dot() {
     const [{ projection, spec }, [{ track }]] = [this.panel, this.player.moments];
     if (!projection || spec.gesture !== "start") return null;
-    const point = [projection.unit[0](track.u[0]), projection.unit[1](track.v[0]), 0];
+    const up = track[this.player.scene?.handles?.up ?? "v"];
+    const point = [projection.unit[0](track.u[0]), projection.unit[1](up[0]), 0];
     return projection.pixel(
       inside(point) ? point : point.map((at) => Math.max(0, Math.min(1, at))),
     );

@@ -58,6 +58,7 @@ interface Handles {
   line: Mark;
   per_slope: number[];
   per_height: number[];
+  up: string;
   grid: string;
 }
 
