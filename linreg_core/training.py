@@ -159,7 +159,7 @@ def follow(problem: Problem, plan: Plan, progress: Progress | None = None) -> Ru
         keep = np.sort(np.append(keep, inner[inner % batches > 0]))
     with watching(progress):
         path = record(problem, plan, np.array(plan.alpha, dtype=float), keep)
-    return _runs(problem, [plan], keep, keep % batches == 0, path[:, None])[0]
+    return _runs(problem, [plan], keep, keep % batches == 0, path[None])[0]
 
 
 def sweep(
@@ -189,11 +189,12 @@ def sweep(
         keep = np.union1d(ends, np.concatenate(steps).astype(np.int64))
     with watching(progress):
         paths = record(problem, replace(plan, optimizer=rule), rates, keep)
-    whole = np.isin(keep, ends)
+    # Each run is read on its own from here on, which is quickest where it lies in one piece.
+    paths, whole = np.ascontiguousarray(paths.swapaxes(0, 1)), np.isin(keep, ends)
 
     @cache
     def all_ahead() -> list[Run]:
-        fitting = max(samples, _AHEAD_KEPT // paths[0].size)
+        fitting = max(samples, _AHEAD_KEPT // paths[:, 0].size)
         return sweep(problem, _to_horizon(problem, plan), alphas, fitting, progress, of)
 
     return _runs(problem, plans, keep, whole, paths, lambda i: all_ahead()[i])
@@ -231,37 +232,36 @@ def _runs(
     paths: Array,
     look_ahead: Callable[[int], Run] | None = None,
 ) -> list[Run]:
-    """Cut each of the paths (steps, runs, parameters) where it overflows or comes to rest.
+    """Cut each of the paths (runs, steps, parameters) where it overflows or comes to rest.
 
     `whole` marks the steps that are a run's entries.
     """
-    report()
     if not plans:
         return []
-    plan, shape, points = plans[0], paths.shape[:2], paths.reshape(-1, paths.shape[-1])
+    report()
+    plan, steps = plans[0], paths.shape[1]
     with np.errstate(all="ignore"):
-        distance = problem.objective.distance(points).reshape(shape)
+        distance = problem.objective.distance(paths)
         # A float ends near 1e308, and the loss of a bowl is about the square of the distance.
-        lost = ~(distance < 1e150)
+        stops = lost = ~(distance < 1e150)
         if problem.penalty or not problem.is_quadratic:
-            for i, far in enumerate((distance >= distance[0]).T):
+            for i, far in enumerate(distance >= distance[:, :1]):
                 report()
-                lost[far, i] |= ~np.isfinite(problem.objective.loss(paths[far, i]))
-        stops = lost
+                lost[i, far] |= ~np.isfinite(problem.objective.loss(paths[i, far]))
         if plan.tolerance:
-            stops = lost | whole[: len(paths), None] & at_rest(problem, plan, points).reshape(shape)
-    if lost[0].any():
+            stops = lost | (whole[:steps] & at_rest(problem, plan, paths))
+    if lost[:, 0].any():
         raise ValueError("The loss at the start is too large to compute. Use a smaller m0 and b0.")
     batches, all_whole = plan.batches(len(problem.y)), whole.all()
-    time, epochs, firsts = keep / batches, keep // batches, stops.argmax(axis=0).tolist()
+    time, epochs, firsts = keep / batches, keep // batches, stops.argmax(axis=1).tolist()
 
     def run(i: int) -> Run:
-        stopped = stops[firsts[i], i]
-        overflowed = bool(lost[firsts[i], i]) if stopped else len(paths) < len(keep)
-        count = firsts[i] + (not overflowed) if stopped else len(paths)
+        stopped = stops[i, firsts[i]]
+        overflowed = bool(lost[i, firsts[i]]) if stopped else steps < len(keep)
+        count = firsts[i] + (not overflowed) if stopped else steps
         entries: Any = slice(count) if all_whole else np.flatnonzero(whole[:count])
-        kept = epochs[entries], paths[entries, i], distance[entries, i]
+        kept = epochs[entries], paths[i, entries], distance[i, entries]
         ahead = partial(look_ahead, i) if look_ahead else None
-        return Run(problem, plans[i], *kept, time[:count], paths[:count, i], overflowed, ahead)
+        return Run(problem, plans[i], *kept, time[:count], paths[i, :count], overflowed, ahead)
 
     return [run(i) for i in range(len(plans))]

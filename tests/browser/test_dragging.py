@@ -247,7 +247,9 @@ def test_the_exported_page_follows_each_drag(ready, visit, tmp_path):
     expect(offline.shows(momentum=0.9).player).to_contain_text("μ 0.9")
 
 
-@pytest.mark.parametrize("link", [SIX, "?dataset=king-county&alpha=0.00001234&epochs=10000"])
+@pytest.mark.parametrize(
+    "link", ["?dataset=diamonds&alpha=0.00001234&epochs=10000", "?dataset=king-county&alpha=2"]
+)
 def test_the_sliders_marks_and_the_read_out_have_room(ready, link):
     screen = ready(link)
     for width, height in ((1024, 768), (1280, 720), (1920, 1080), (390, 844)):
