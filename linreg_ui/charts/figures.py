@@ -16,6 +16,7 @@ from linreg_ui.text import chart_text, number
 Figure = dict[str, Any]
 Frame = tuple[Interval, Interval]
 DASHED = (3.0, 2.5)
+_BACK_EDGE = np.array([[0, 1, 1], [1, 1, 1]])
 
 
 def color(name: str) -> dict[str, str]:
@@ -69,11 +70,14 @@ def flat_layout(x: Figure, y: Figure) -> str:
     return to_json({"xaxis": x, "yaxis": y})
 
 
-def solid_layout(*intervals: Interval, turn: float = 0.4, wall: float = 0.0) -> str:
+def solid_layout(
+    *intervals: Interval, turn: float = 0.4, wall: float = 0.0, skyline: Array = _BACK_EDGE
+) -> str:
     """The camera looks from the front, turned by `turn` radians towards the right.
 
     It sees the middle of the floor over a `wall` of that slope: 1 rises to the top of the box at
-    its front edge. The browser shapes the box to fill its panel, and draws `rulers` for axes.
+    its front edge. The browser makes the box as large as it can with the `skyline` in view: points
+    whose coordinates run from 0 to 1 across the box. It draws `rulers` for axes.
     """
     x, y, z = ({"range": interval, "visible": False} for interval in intervals)
     lift = float(np.interp(wall, [0.3, 1.2], [0.55, 0.9]))
@@ -82,7 +86,7 @@ def solid_layout(*intervals: Interval, turn: float = 0.4, wall: float = 0.0) -> 
     camera = {"eye": eye, "projection": {"type": "orthographic"}}
     scene: Figure = {"xaxis": x, "yaxis": y, "zaxis": z, "camera": camera, "aspectmode": "manual"}
     scene |= {"aspectratio": tallest, "dragmode": "turntable", "hovermode": False}
-    return to_json({"scene": scene})
+    return to_json({"scene": scene, "meta": skyline.round(2).tolist()})
 
 
 def rulers(*axes: tuple[str, Interval]) -> Backdrop:

@@ -9,7 +9,7 @@ import numpy as np
 
 from linreg_core.checks import Array
 from linreg_core.objective import Objective
-from linreg_core.surface import Window, contours, cut
+from linreg_core.surface import Window, contours, cut, loss_grid
 from linreg_io.messages import say
 from linreg_ui.charts.figures import (
     Figure,
@@ -163,6 +163,9 @@ def surface_panel(terrain: Terrain) -> Panel:
     way = [0.55 * np.tan(turn) * window.half[0], frame[1][0] - window.bottom[1]]
     front = window.bottom + np.outer(steps, way)
     wall = float(np.max(np.minimum((objective.loss(front) - lowest) / rise, 1) / steps))
+    heights = loss_grid(objective, *(np.linspace(*interval, 25) for interval in frame))
+    skyline = _skyline((heights - lowest) / rise)
+    layout = solid_layout(*intervals, turn=turn, wall=wall, skyline=skyline)
     marks = _with_landmarks([*window.bottom, lowest], [path_mark("u", "v", "height")])
     return Panel(
         "surface",
@@ -171,7 +174,7 @@ def surface_panel(terrain: Terrain) -> Panel:
         legend=muted("drag to turn"),
         traces=to_json([_mesh(window.bottom, lowest, rings, losses)]),
         backdrop=rulers(*zip([*symbols, "loss"], intervals, strict=True)),
-        views=[View(solid_layout(*intervals, turn=turn, wall=wall), marks)],
+        views=[View(layout, marks)],
     )
 
 
@@ -183,7 +186,7 @@ def _mesh(bottom: Array, lowest: float, rings: Array, losses: Array) -> Figure:
     scale = []
     for band in range(bands):
         fill, line = color(f"level{band}"), color(f"level{max(0, band - 2)}")
-        stops = (0, fill), (0.9, fill), (0.9, line), (1, line)
+        stops = (0, fill), (0.94, fill), (0.94, line), (1, line)
         scale += [[(band + share) / bands, tint] for share, tint in stops]
     return {
         "type": "mesh3d",
@@ -199,6 +202,16 @@ def _mesh(bottom: Array, lowest: float, rings: Array, losses: Array) -> Figure:
         "hoverinfo": "skip",
         "lighting": {"ambient": 1, "diffuse": 0, "specular": 0},
     }
+
+
+def _skyline(heights: Array) -> Array:
+    """For each column of a grid, the front and the back end of what is not cut off at 1."""
+    shares, points = np.linspace(0, 1, len(heights)), []
+    for u, column in zip(shares, heights.T, strict=True):
+        if (kept := np.flatnonzero(column <= 1)).size:
+            for row in (max(kept[0] - 1, 0), min(kept[-1] + 1, len(column) - 1)):
+                points.append((u, shares[row], min(column[row], 1)))
+    return np.array(points)
 
 
 def _along_valley(terrain: Terrain) -> float:

@@ -77,7 +77,7 @@ export class Chart {
     this.#moved &&= revision === this.#revision;
     this.#revision = revision;
     if (layout.scene) {
-      fillPanel(layout.scene, look, [width, height]);
+      fillPanel(layout, look, [width, height]);
       if (this.#moved) layout.scene.camera = cameraOf(this.plot) ?? layout.scene.camera;
     } else {
       if (this.#moved && ranges) [layout.xaxis.range, layout.yaxis.range] = ranges;

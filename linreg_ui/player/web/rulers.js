@@ -8,21 +8,37 @@ const [BESIDE, ABOVE, BELOW] = [6.6, 0.7, 1.7];
 
 /** Shape the box so that it fills the panel. An orthographic view is 2 units high.
  * Python's aspect ratio gives the greatest height for a depth.
- * @param {any} scene @param {Look} look @param {number[]} size */
-export function fillPanel(scene, look, [width, height]) {
+ * @param {{scene: any, meta: number[][]}} layout @param {Look} look @param {number[]} size */
+export function fillPanel({ scene, meta: skyline }, look, [width, height]) {
   const { x, y, z } = scene.camera.eye;
   const [level, unit] = [Math.hypot(x, y), 2 / height];
   const [sin, cos, tilt] = [Math.abs(x) / level, Math.abs(y) / level, Math.atan2(z, level)];
   const across = unit * Math.max(look.size, width - BESIDE * look.size);
   const up = unit * Math.max(look.size, height - (ABOVE + BELOW) * look.size);
-  // A wide panel gets a shallow box. The height yields to the floor, down to a third of the room.
+  // A wide panel gets a shallow box.
   const depth = Math.max(0.55, Math.min(1.3, (1.1 * up) / across));
-  const floor = (sin + depth * cos) * Math.sin(tilt);
-  const wall = scene.aspectratio.z * depth * Math.cos(tilt);
-  const side = Math.min(across / (cos + depth * sin), up / (floor + Math.min(wall, floor / 2)));
-  const tall = Math.min(side * wall, up - side * floor) / Math.cos(tilt);
+  // On screen, a point is above the near corner by `floor` × the box's side + `rise` × its height.
+  const [farCorners, axisTitle] = [
+    [
+      [0, 1, 0],
+      [1, 1, 0],
+    ],
+    [0, x > 0 ? 0 : 1, 1.25],
+  ];
+  const points = [...skyline, ...farCorners, axisTitle].map(([u, v, w]) => ({
+    floor: (sin * (x > 0 ? 1 - u : u) + depth * cos * v) * Math.sin(tilt),
+    rise: w * Math.cos(tilt),
+  }));
+  /** @param {number} side @param {number} tall */
+  const top = (side, tall) => Math.max(...points.map((p) => p.floor * side + p.rise * tall));
+  const tallest = scene.aspectratio.z * depth;
+  const side = Math.min(across / (cos + depth * sin), up / top(1, Math.min(tallest, depth / 2)));
+  const room = points.filter((p) => p.rise > 0).map((p) => (up - p.floor * side) / p.rise);
+  const tall = Math.min(side * tallest, ...room);
   scene.aspectratio = { x: side, y: depth * side, z: tall };
-  const drop = (unit * look.size * (BELOW - ABOVE)) / 2 / Math.cos(tilt);
+  // The camera aims at the middle of what there is to see, and not at that of the box.
+  const spare = top(side, 0) + tall * Math.cos(tilt) - top(side, tall);
+  const drop = (spare + unit * look.size * (BELOW - ABOVE)) / 2 / Math.cos(tilt);
   scene.camera.center = { x: 0, y: 0, z: -drop };
   scene.camera.eye.z -= drop;
 }
