@@ -190,7 +190,7 @@ class Scene:
     With `paging`, a clicker's keys are reported to Python instead of stepping through epochs.
     An epoch takes `steps` presses of a key. A long run has a frame for each step `near` one
     epoch, and the player asks for another such stretch when it needs one, unless that is None.
-    `heard` counts the gestures, so that even one that changes nothing is answered with a scene.
+    `heard` is the number of the last gesture that it answers, also one that changed nothing.
     """
 
     tracks: Sequence[Track]

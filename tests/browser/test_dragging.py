@@ -281,4 +281,4 @@ def check_room(screen):
         expect(screen.player).to_contain_text("typical miss")
         miss = number(screen.read("loss") ** 0.5)
         expect(screen.player.locator("[data-channel=miss]")).to_have_text(miss)
-        assert not screen.player.locator(".de-readout").evaluate(spills)
+        assert not screen.player.locator(".de-readout").evaluate(spills), screen.page.viewport_size

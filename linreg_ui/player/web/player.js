@@ -19,8 +19,10 @@ export class Player {
   presenting = false;
   /** @type {Preview | null} */
   #preview = null;
-  /** @type {{held: boolean} | null} What the preview follows. Held, it outlasts a new scene. */
+  /** @type {{held: boolean} | null} What the preview follows. */
   #control = null;
+  /** The number of the last gesture that was sent. */
+  #asked = 0;
   /** @type {string | null} */
   #enlarged = null;
   /** What the last frame showed. */
@@ -31,7 +33,8 @@ export class Player {
 
   /** @param {Element} parent @param {Send} send */
   constructor(parent, send) {
-    this.send = send;
+    /** @type {Send} */
+    this.send = (gesture) => void (this.#asked = send(gesture) ?? 0);
     const about = { role: "group", ariaLabel: "Gradient descent player" };
     this.root = element("div", "de-player", parent, about);
     this.root.dataset.testid = "player";
@@ -78,7 +81,9 @@ export class Player {
       }
     }
     this.enlarge((newCue && cue.panel) || this.#enlarged);
-    this.setPreview(this.#control?.held ? this.#preview : null, this.#control);
+    // A scene from before the end of a drag must not pull the picture back.
+    const early = !newCue && (this.#control?.held || scene.heard < this.#asked);
+    this.setPreview(early ? this.#preview : null, early ? this.#control : null);
     this.timeline.receive(scene, newCue && !cue.play ? cue.epoch : null);
     this.draw();
   }

@@ -39,14 +39,15 @@ export class SettingSlider {
 
   /** @param {Slider} spec */
   show(spec) {
+    const same = JSON.stringify(spec.marks) === JSON.stringify(this.spec.marks);
     this.spec = spec;
+    if (same && this.marks.firstChild) return;
     this.marks.replaceChildren();
     for (const { kind, share, label, meaning } of spec.marks) {
       const mark = element("div", `de-${kind}`, this.marks);
       mark.style.setProperty("--at", String(share));
       element("span", "", mark, { textContent: label, title: meaning });
     }
-    if (!this.held) this.rest();
   }
 
   /** Go to the scene's own value. */

@@ -51,6 +51,7 @@ export const recall = (name) => kept[name];
 export function send(gesture) {
   gestures.push([++count, gesture]);
   post?.({ id: kept.id, gestures, opening, saved: restoring && kept });
+  return count;
 }
 
 /** Offer Python all that the tab has kept. It takes it if it has lost its own. */

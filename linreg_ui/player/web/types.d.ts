@@ -4,7 +4,8 @@ type Series = Float64Array | Float32Array;
 /** One run: for each channel, its value in each frame. `epoch` is always there. */
 type Track = Record<string, Series>;
 type Gesture = Record<string, unknown>;
-type Send = (gesture: Gesture) => void;
+/** Returns the gesture's number, where somebody will answer it. */
+type Send = (gesture: Gesture) => number | void;
 
 /** Coordinates that move: a sum of channel × shape terms. */
 type Moving = { terms: [string | null, number | Series][] };
@@ -84,6 +85,7 @@ interface Scene {
   status: string;
   sliders: Slider[];
   handles: Handles | null;
+  heard: number;
   cue: Cue;
   paging: boolean;
   steps: number;
