@@ -31,6 +31,7 @@ from linreg_ui.experiment.experiment import Experiment
 from linreg_ui.player.packing import pack
 from linreg_ui.player.scene import Editable, Mark, Panel, Scene, View, channel
 from linreg_ui.state.drawing import MAX_POINTS, Drawing
+from linreg_ui.state.settings import Settings
 
 _AREAS = ("fit loss", "map surface")
 _HELD_AREAS = ("fit parabola", "loss parabola")
@@ -106,7 +107,8 @@ def play_blank() -> None:
     """Before the first point is drawn."""
     hint = markup.remark("Click on the plot to add your first point.")
     panel = Panel("fit", "", "An empty plot to draw points on.", views=[View("", [])])
-    header = markup.readout(markup.equation("m·x + b")) + hint
+    m, b, _ = Settings.of(session().chosen).symbols
+    header = markup.readout(markup.equation(f"{m}·x + {b}")) + hint
     scene = Scene([{"epoch": np.zeros(1)}], [panel], _AREAS, header=header)
     show(pack(_editable(scene, session().drawing)))
 

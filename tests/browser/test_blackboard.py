@@ -47,6 +47,14 @@ def test_one_step_is_one_epoch_in_a_long_run(visit, page):
     screen.press("End").press("ArrowLeft").shows(epoch=99999)
 
 
+def test_an_exported_page_steps_by_the_frames_that_it_has(visit, tmp_path):
+    screen = visit("?dataset=six-points&alpha=0.00001&epochs=100000&epoch=99800")
+    screen.button("Export").click()
+    saved = screen.download("The player as one HTML file").rename(tmp_path / "descent.html")
+    offline = visit(saved.as_uri()).shows(epoch=99800).press("ArrowLeft")
+    offline.until("epoch", "v > 99000 && v < 99800")
+
+
 def test_one_step_is_one_batch_in_a_run_of_many_updates(visit):
     screen = visit("step_by_step?dataset=penguins&batch=1&alpha=0.001&epochs=200&epoch=150")
     screen.shows(epoch=150).press("ArrowLeft")

@@ -75,8 +75,8 @@ def race_of(experiment: Experiment) -> Race:
     # So near the best line there would be nothing to see.
     lifted = settings.b0 + round_down(2 * problem.spread)
     race = _RACES[name](plain.changed({"b0": lifted}))
-    note = say("{lesson} The start is moved to b = {b}.", lesson=race.lesson, b=number(lifted))
-    return race._replace(lesson=note)
+    moved = say("The start is moved to {b} = {value}.", b=settings.symbols.b, value=number(lifted))
+    return race._replace(lesson=f"{race.lesson} {moved}")
 
 
 def _rates(plain: Experiment) -> Race:
