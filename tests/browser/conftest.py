@@ -150,10 +150,13 @@ class Screen:
 
 @pytest.fixture
 def visit(browser, server):
-    """Opens the app. Afterwards, no tab may have thrown an error or asked another host."""
+    """Opens the app. Afterwards, no tab may have thrown an error or asked another host.
+
+    The default link chooses nothing, and so shows the six points. The bare address is "".
+    """
     contexts, faults = [], []
 
-    def open_(path="?dataset=six-points", ready=True, at=None, using=None, script="", **options):
+    def open_(path="?v=1", ready=True, at=None, using=None, script="", **options):
         options = {"viewport": {"width": 1280, "height": 720}, "reduced_motion": "reduce"} | options
         contexts.append((using or browser).new_context(**options))
         page = contexts[-1].new_page()
