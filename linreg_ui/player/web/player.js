@@ -130,6 +130,7 @@ export class Player {
     if (on === this.presenting) return;
     this.presenting = on;
     this.root.classList.toggle("de-presenting", on);
+    document.body.classList.toggle("de-on-stage", on);
     if (on) document.documentElement.requestFullscreen?.().catch(() => {});
     else if (document.fullscreenElement) document.exitFullscreen();
   }
@@ -137,6 +138,8 @@ export class Player {
   /** Take the rest of the window's height, and follow the theme. Each frame does so, because no
    * event tells of a notice that appears above the player, or of a new theme. */
   #fit() {
+    const below = document.getElementsByClassName("st-key-below");
+    this.root.classList.toggle("de-above-more", below.length > 0);
     let top = this.root.getBoundingClientRect().top;
     for (let up = this.root.parentElement; up; up = up.parentElement) top += up.scrollTop;
     this.root.style.setProperty("--top", `${Math.round(top)}px`);
@@ -208,6 +211,7 @@ export class Player {
 
   destroy() {
     this.#life.abort();
+    document.body.classList.remove("de-on-stage");
     for (const panel of this.panels) panel.destroy();
     this.root.remove();
   }
