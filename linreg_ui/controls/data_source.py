@@ -42,7 +42,7 @@ def choose_dataset(default: str = "six-points", introduce: bool = False) -> Data
         place("top").error(markdown(str(error)))
         found = None
     if not (dataset := found or current.dataset):
-        raise Waiting(_HOW_TO_START.get(key, "Choose a dataset in the sidebar."))
+        raise Waiting(_HOW_TO_START.get(key, ""))
     if not found:
         st.caption(say("Still showing: {title}", title=markdown(dataset.title)))
     elif introduce and dataset.teaches:

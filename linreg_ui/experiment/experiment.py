@@ -167,7 +167,8 @@ def check_work(runs: Sequence[Experiment], fix: Fix | None = None) -> None:
     if values > MAX_VALUES_READ:
         message = say(
             "Each epoch reads every row. That makes {n:,} values here, and the limit is {most:,}. "
-            "Use fewer epochs or no mini-batches.",
+            "Use at most {epochs:,} epochs, or no mini-batches.",
+            epochs=MAX_VALUES_READ // sum(run.values_per_epoch for run in runs),
             n=values,
             most=MAX_VALUES_READ,
         )

@@ -26,6 +26,8 @@ HEADLINES = {
 }
 # A fix that needs more epochs than this looks for a better way.
 _PATIENCE = 10_000
+# Thrown off means: this many times further from the best fit than a converged run.
+_THROWN = 10
 # A method is tried as a fix only where one of its epochs takes less than this.
 _EPOCH_SECONDS = 0.015
 
@@ -56,6 +58,12 @@ def verdict(experiment: Experiment, run: Run) -> Verdict:
 
 def _arrival(run: Run) -> str:
     problem = run.problem
+    # As the slope fades, an adaptive rule divides by ever less, and its steps can grow again.
+    if run.plan.optimizer.adaptive and not run.plan.tolerance and (ahead := run.ahead):
+        leaves = (ahead.epoch > run.epoch[-1]) & (ahead.distance > _THROWN * problem.close)
+        if leaves.any():
+            epoch = ahead.epoch[leaves.argmax()]
+            return say("Left to run, it is thrown off the best fit again at epoch {n:,}.", n=epoch)
     if problem.x.shape[1] > 1:
         return "The run ends on the best weights."
     if problem.held_b is not None:
@@ -97,6 +105,8 @@ def _cause(experiment: Experiment, run: Run, longer: Run | None) -> str:
         return say("Left to run, it has settled by epoch {n:,}.", n=longer.plan.epochs)
     if status is not Status.HOVERING:
         return say("It ends {gap} from the best fit, in units of y.", gap=_rough(run.distance[-1]))
+    if experiment.batches > 1 and not run.plan.shuffle:
+        return "Shuffling is off, and at this α each batch pulls it too far its own way."
     if experiment.batches > 1:
         return "At this α, each batch pulls it too far its own way."
     return "Its steps stay too large to come to rest."

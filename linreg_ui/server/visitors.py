@@ -20,7 +20,7 @@ from linreg_ui.server.sockets import send_at_once
 from linreg_ui.state.imports import MAX_KEPT_BYTES, SMALLER_FILE
 from linreg_ui.state.storage import keeps_all
 
-# So long may a phone sleep and find its session again.
+# So long may a phone sleep and find its session again. Streamlit's own limit must be longer.
 _AWAY_SECONDS = 60
 _READING_SECONDS = 15
 

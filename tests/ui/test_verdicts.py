@@ -1,5 +1,6 @@
 """A verdict agrees with a much longer run, and its fix mends."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -112,3 +113,17 @@ def test_an_overflow_is_not_blamed_on_one_mistake(app):
     page = app("epochs=1000&my_m=nan&my_b=nan", "check_my_result")
     assert "cannot single out a mistake" in page.text
     assert "The step goes uphill" in page.text + str([one.label for one in page.at.expander])
+
+
+def test_a_run_that_would_leave_the_best_line_again_says_when(app):
+    header = app("optimizer=rmsprop&alpha=0.1&epochs=300").scene["header"]
+    epoch = int(re.search(r"Converged at epoch 219.*thrown off .* at epoch (\d+)", header)[1])
+    x, theta, s, gaps = np.array([np.arange(1.0, 7), np.ones(6)]).T, np.zeros(2), 0, []
+    y = x @ [2, 1]
+    for _ in range(epoch + 3):  # Rounding sets the swing off, so the epoch is not exact.
+        gaps.append(np.sqrt(np.mean((x @ theta - y) ** 2)) / y.std())
+        g = 2 * x.T @ (x @ theta - y) / 6
+        s = 0.99 * s + 0.01 * g**2
+        theta = theta - 0.1 * g / (np.sqrt(s) + 1e-8)
+    assert gaps[300] < 1e-4 < 1e-3 < max(gaps[-4:])
+    assert "thrown off" not in app("optimizer=adam&alpha=0.1&epochs=600").scene["header"]

@@ -13,7 +13,7 @@ from linreg_core.collinearity import constant_features, dependent_features
 from linreg_io.messages import listing, quote, say, say_count
 from linreg_ui.budget import MB, room_for
 from linreg_ui.experiment.experiment import Experiment
-from linreg_ui.experiment.split import FEWER, Split
+from linreg_ui.experiment.split import Split
 from linreg_ui.memo import memo
 from linreg_ui.text import number
 
@@ -57,7 +57,7 @@ def _yardsticks(split: Split) -> dict[str, dict[str, float]]:
     # Standardised, because its solver drops features whose units make them look small.
     train = split.train.problem.using(scaling="standardize")
     scale, library = train.scaler.transform, 0 if "sklearn" in sys.modules else 95 * MB
-    with room_for(library + 3 * train.x.nbytes, FEWER):
+    with room_for(library + 3 * train.x.nbytes, "They are checked against scikit-learn."):
         from sklearn.linear_model import LinearRegression  # Large, and needed only here.
 
         exact = LinearRegression(copy_X=False, tol=1e-10).fit(scale(train.x), train.y)

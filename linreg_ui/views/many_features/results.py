@@ -8,6 +8,7 @@ import streamlit as st
 
 from linreg_core import Status
 from linreg_io.messages import say
+from linreg_ui.budget import NoRoom
 from linreg_ui.charts.ladder import SLIDERS
 from linreg_ui.charts.tracks import step_channels, surface_axes
 from linreg_ui.controls.export import download_table
@@ -73,7 +74,11 @@ def _result(experiment: Experiment, end: Outcome) -> None:
             scaled.markdown("**For the scaled features**")
             scaled.text(equation(target, split.encoder.labels, end.theta))
     st.caption("  \n".join([*map(markdown, split.notes), *unused_columns(experiment, many=True)]))
-    scores.markdown(score_table(experiment, end))
+    try:
+        scores.markdown(score_table(experiment, end))
+    except NoRoom as refusal:
+        scores.warning(markdown(say("The scores cannot be shown. {cause}", cause=refusal)))
+        return
     scores.caption(
         "MSE is the mean squared error, RMSE its root and MAE the mean absolute error. R² is 1 for "
         "a perfect model and 0 for the mean. The test rows took no part in training or scaling."
