@@ -16,7 +16,7 @@ REPEATS = 5
 ALPHA = "Learning rate α"
 _IDLE = """() => {
   const player = document.querySelector("[data-testid=player]");
-  const slider = player?.querySelector(".de-alpha");
+  const slider = player?.querySelector(".de-alpha:not([hidden])");
   return document.querySelector("[data-test-script-state=notRunning]")
     && (!player || player.dataset.ready === "true")
     && (!slider || player.dataset.ladder === "true");
