@@ -83,7 +83,7 @@ def clouds():
         yield x, dice.normal(0, 3) * x + dice.normal(dice.normal(0, 9), 1, 12)
 
 
-@pytest.mark.parametrize(("x", "y"), clouds())
+@pytest.mark.parametrize(("x", "y"), list(clouds()))
 def test_one_map_holds_the_whole_path_at_every_stable_alpha(x, y):
     limit = 1 / np.linalg.eigvalsh([[np.mean(x**2), x.mean()], [x.mean(), 1]]).max()
     low, high = np.transpose(Terrain.of(experiment_on(x, y), [np.zeros(2)]).frame)
