@@ -73,8 +73,11 @@ def _remark(exact: bool, epochs: int, planned: int) -> str:
     if not epochs:
         return "This run is so long that only its start follows."
     if exact:
-        one, many = "The first epoch from this start.", "The first {n:,} epochs from this start."
-    else:
-        one = "An estimate of the first epoch from this start."
-        many = "An estimate of the first {n:,} epochs from this start."
-    return say_count(one, many, epochs)
+        return say_count(
+            "The first epoch from this start.", "The first {n:,} epochs from this start.", epochs
+        )
+    return say_count(
+        "An estimate of the first epoch from this start.",
+        "An estimate of the first {n:,} epochs from this start.",
+        epochs,
+    )

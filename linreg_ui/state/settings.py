@@ -8,7 +8,6 @@ from typing import Any
 from linreg_core import Plan
 from linreg_core.advice import MAX_EPOCHS
 from linreg_io.datasets.generator import Recipe
-from linreg_io.messages import say
 from linreg_ui.state import labels
 from linreg_ui.state.rules import Rule, one_of, real, switch, text, texts, whole
 
@@ -130,7 +129,7 @@ class Settings:
 
     def label(self, name: str) -> str:
         """A setting's label in this notation."""
-        return say(RULES[name].label, **self.symbols._asdict())
+        return RULES[name].label.format(**self.symbols._asdict())
 
     def parameters(self, method: str) -> list[str]:
         """The settings that belong to the chosen "optimizer" or "loss"."""
