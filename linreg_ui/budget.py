@@ -24,6 +24,7 @@ SPARE = 40 * MB
 # The server sets it as it starts. Inside another program, the memory is not ours to count.
 total = sys.maxsize
 
+_M_ARENA_MAX = -8
 _process, _lock = psutil.Process(), Lock()
 _claims: dict[object, int] = {}
 _nested = ContextVar("nested", default=False)
@@ -31,6 +32,13 @@ _nested = ContextVar("nested", default=False)
 
 class NoRoom(Exception):
     """The message is plain text for the visitor."""
+
+
+def begin(megabytes: int) -> None:
+    global total
+    total = megabytes * MB
+    # With a heap for each thread, much of what is freed could never be given back.
+    _glibc("mallopt", _M_ARENA_MAX, 1)
 
 
 def in_use() -> int:
@@ -45,9 +53,13 @@ def release_unused() -> None:
 def _trim() -> None:
     """Arrow and glibc hold on to freed memory until they are asked."""
     pa.default_memory_pool().release_unused()
+    _glibc("malloc_trim", 0)
+
+
+def _glibc(function: str, *arguments: int) -> None:
     if sys.platform == "linux":
         with suppress(AttributeError):
-            ctypes.CDLL(None).malloc_trim(0)
+            getattr(ctypes.CDLL(None), function)(*arguments)
 
 
 def free() -> int:

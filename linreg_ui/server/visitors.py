@@ -66,7 +66,7 @@ def admitting_uploads(app: ASGIApp) -> ASGIApp:
 
 @asynccontextmanager
 async def tidying_up(_: object) -> AsyncIterator[None]:
-    budget.total = int(os.environ.get("DESCENT_MEMORY_MB", 690)) * budget.MB
+    budget.begin(int(os.environ.get("DESCENT_MEMORY_MB", 690)))
     # What is loaded by now stays, and need not be searched for garbage again and again.
     gc.freeze()
     send_at_once()
