@@ -24,7 +24,7 @@ SPARE = 40 * MB
 # The server sets it as it starts. Inside another program, the memory is not ours to count.
 total = sys.maxsize
 
-_M_ARENA_MAX = -8
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _process, _lock = psutil.Process(), Lock()
 _claims: dict[object, int] = {}
 _nested = ContextVar("nested", default=False)
@@ -37,8 +37,9 @@ class NoRoom(Exception):
 def begin(megabytes: int) -> None:
     global total
     total = megabytes * MB
-    # With a heap for each thread, much of what is freed could never be given back.
-    _glibc("mallopt", _M_ARENA_MAX, 1)
+    # Left alone, glibc raises these limits until each thread's heap keeps 64 MB that it has freed.
+    for limit in (_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD):
+        _glibc("mallopt", limit, 4 * MB)
 
 
 def in_use() -> int:
