@@ -46,7 +46,8 @@ def first_pictures(browser: Browser, app: str, baseline: str) -> None:
 def unfold_scaling(tab: Tab) -> None:
     tab.rest()
     tab.page.get_by_test_id("stSidebar").get_by_text("More", exact=True).click()
-    tab.page.get_by_role("combobox", name="Scaling").wait_for()
+    tab.page.get_by_role("combobox", name="Scaling").scroll_into_view_if_needed()
+    tab.page.wait_for_timeout(1000)  # An open list closes while the section still unfolds.
 
 
 def change_scaling(tab: Tab, turn: int) -> float:

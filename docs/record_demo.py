@@ -14,7 +14,7 @@ _SCRUB_STEPS = 44
 def main() -> None:
     with serve() as server, sync_playwright() as playwright, launch(playwright) as browser:
         page = browser.new_page(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
-        page.goto(f"{server.url}/?alpha=0.05&epochs=400")
+        page.goto(server.url)
         page.wait_for_selector("[data-ready=true][data-ladder=true]")
         page.wait_for_timeout(1000)
         scrubber, shots = page.get_by_role("slider", name="Epoch"), []

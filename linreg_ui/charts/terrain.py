@@ -37,7 +37,6 @@ _SCALED = {
     "standardize": "for standardised x",
     "minmax": "for x scaled to 0…1",
 }
-_HELD = {2: "{b} held at its best", 3: "other weights held at their best"}
 
 
 class Terrain(NamedTuple):
@@ -71,7 +70,9 @@ class Terrain(NamedTuple):
             note = _SCALED.get(problem.scaling, "")
             symbols = [symbol + "′" * bool(note) for symbol in (names.m, names.b)]
         else:
-            note = say(_HELD[min(experiment.features, 3)], b=names.b)
+            note = say("{b} held at its best", b=names.b)
+            if experiment.features > 2:
+                note = "other weights held at their best"
             symbols = [experiment.split.encoder.labels[i] for i in axes]
         # A side moves only for a point beyond it, so that axes do not move without need.
         gaps = np.reshape(wanted, (-1, 2)) - bottom
