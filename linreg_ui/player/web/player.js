@@ -168,6 +168,8 @@ export class Player {
   /** Draw whatever has changed since the last frame. */
   draw() {
     if (!this.scene) return;
+    // Empty slots take less room, and the charts would be drawn for a size that does not last.
+    if (!this.#frames) fillSlots(this.root.querySelectorAll("[data-channel]"), this.moments);
     this.#fit();
     const { scene, panels, moments, look } = this;
     const { epoch, shown, playing } = this.timeline;
