@@ -45,6 +45,16 @@ def test_map_and_surface_share_their_colours_and_the_field_can_be_switched_on(vi
     before = pixels_of(screen, "map", "gradient")
     use(screen, "map", "Gradient field")
     assert pixels_of(screen, "map", "gradient") > before + 200
+    screen.page.reload()
+    assert pixels_of(screen.shows(ready="true"), "map", "gradient") > before + 200
+
+
+def test_zooming_out_shows_a_diverging_run_as_far_as_it_has_come(visit):
+    screen = visit(f"{SIX}&alpha=0.09&epoch=4").shows(epoch=4)
+    use(screen, "map", "Show everything")
+    m, b = screen.line
+    assert in_view(screen, "map", m, b)
+    assert not in_view(screen, "map", 10 * m, 10 * b)
 
 
 def test_a_diverging_run_can_be_zoomed_out_to_on_a_map_that_is_still_coloured(visit):

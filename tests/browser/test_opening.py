@@ -132,3 +132,10 @@ def test_a_phone_shows_menu_picture_and_play_button_and_finds_the_pages(visit):
     )
     screen.page.get_by_test_id("stExpandSidebarButton").tap()
     expect(screen.go("Lessons").player).to_contain_text("1/15")
+
+
+def test_on_a_phone_the_menu_closes_over_the_page_that_was_picked(visit):
+    screen = visit("", viewport={"width": 390, "height": 844})
+    screen.page.get_by_test_id("stExpandSidebarButton").click()
+    expect(screen.go("Step by step").panel("board")).to_be_visible()
+    expect(screen.page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")

@@ -80,6 +80,12 @@ def test_pictures_tables_and_script_hold_the_run(visit):
     for rows in (slice(half[0]), slice(half[0], None)):
         for columns in (slice(half[1]), slice(half[1], None)):
             assert (pixels[rows, columns] == (200, 70, 10)).all(axis=2).sum() > 100
+    grid, title = (
+        screen.player.locator(part).first.bounding_box() for part in (".de-grid", ".de-title")
+    )
+    # The picture has twice the pixels, and under the grid a margin of one em.
+    top = pixels.shape[0] - 2 * round(14 + grid["y"] + grid["height"] - title["y"])
+    assert (pixels[top : top + 2 * round(title["height"]), 40:110] < 80).all(axis=2).sum() > 100
     clip = Image.open(screen.download("GIF"))
     assert clip.n_frames > 30
     screen.shows(epoch=3)

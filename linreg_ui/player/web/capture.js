@@ -45,7 +45,8 @@ async function painter(player, scaleFor) {
         range.setStart(node, word.index);
         range.setEnd(node, word.index + word[0].length);
         const box = range.getBoundingClientRect();
-        if (!box.width || box.bottom > within.bottom + 1 || box.right > within.right + 1) continue;
+        const middle = box.top + box.height / 2;
+        if (!box.width || middle > within.bottom || box.right > within.right + 1) continue;
         context.fillText(word[0], box.left + dx, box.bottom + dy - box.height / 4);
       }
     }
@@ -61,7 +62,7 @@ async function painter(player, scaleFor) {
       context.fillText(text, margin, margin + line * (row + 0.6), grid.width);
     });
     panels.forEach((panel, i) => {
-      [panel.title, panel.legend, panel.html].forEach(paintText);
+      [panel.title, panel.legend, panel.outside, panel.html].forEach(paintText);
       panel.draw(player.moments, look, false, Math.max(scale, devicePixelRatio));
       panel.dirty = true;
       const box = panel.body.getBoundingClientRect();

@@ -219,13 +219,16 @@ export const scattered = (projection, marks, moments) =>
     .map((mark) => locate(mark.at, moments[mark.track], { projection }))
     .flatMap((points) => (points.length > 1 ? points : []));
 
-/** Each trail from end to end, in unit coordinates.
+/** Each trail up to the frame on screen, in unit coordinates.
  * @param {Projection} projection @param {Mark[]} marks @param {Moment[]} moments */
 export const travelled = ({ unit }, marks, moments) =>
   marks
     .filter(({ kind }) => kind === "trail")
-    .map((mark) => channelsOf(mark, moments[mark.track].track))
-    .flatMap(([xs, ys]) => Array.from(xs, (x, i) => [unit[0](x), unit[1](ys[i])]));
+    .flatMap((mark) => {
+      const { track, index } = moments[mark.track];
+      const [xs, ys] = channelsOf(mark, track);
+      return Array.from(xs.subarray(0, index + 1), (x, i) => [unit[0](x), unit[1](ys[i])]);
+    });
 
 /** Put a dot on each trail at the epoch under a pixel, and return their values in words.
  * @param {Stage} stage @param {Mark[]} marks @param {Moment[]} moments @param {number[]} pixel */

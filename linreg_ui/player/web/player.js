@@ -77,6 +77,7 @@ export class Player {
       this.controls.speed.value = String((this.timeline.speed = cue.speed ?? this.timeline.speed));
       for (const panel of cue.views ? this.panels : []) {
         panel.choice = cue.views?.[panel.spec.id] ?? 0;
+        panel.backdrop.field = !!cue.fields?.includes(panel.spec.id);
         panel.show(panel.spec);
       }
     }
@@ -201,7 +202,8 @@ export class Player {
   get playhead() {
     const { epoch, playing: play, speed } = this.timeline;
     const views = Object.fromEntries(this.panels.map(({ spec, choice }) => [spec.id, choice]));
-    const look = { present: this.presenting, panel: this.#enlarged, speed, views };
+    const fields = this.panels.filter(({ backdrop }) => backdrop.field).map(({ spec }) => spec.id);
+    const look = { present: this.presenting, panel: this.#enlarged, speed, views, fields };
     return { ...this.scene?.cue, epoch, play, ...look };
   }
 

@@ -112,6 +112,14 @@ history.pushState = (state, title, url) => {
   else waiting = setTimeout(write, 30);
 };
 
+// On a phone the pages are listed in the sidebar, which would stay open over the one picked.
+addEventListener("click", ({ target }) => {
+  if (target instanceof Element && target.closest("[data-testid=stSidebarNavLink]"))
+    /** @type {HTMLElement?} */ (
+      document.querySelector("[data-testid=stSidebarCollapseButton] button")
+    )?.click();
+});
+
 /** Streamlit keeps the theme under the address that was loaded, so give it to the other pages. */
 function shareTheme() {
   /** @param {string} path */

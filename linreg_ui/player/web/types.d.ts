@@ -72,6 +72,8 @@ interface Cue {
   panel?: string | null;
   speed?: number;
   views?: Record<string, number>;
+  /** The panels that show their gradient field. */
+  fields?: string[];
 }
 
 interface Scene {

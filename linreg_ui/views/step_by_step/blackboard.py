@@ -69,7 +69,7 @@ def board_panel(experiment: Experiment, board: list[Stage]) -> Panel:
         numbers = {"k": slot("k", "epoch"), "i": slot("batch", "epoch"), "n": experiment.batches}
         title = say("Epoch {k}, batch {i} of {n:,}", **numbers)
     html = f'<ol class="de-stages" style="--lines:{height(board)}">{items}</ol>'
-    return Panel("board", title, legend=muted("numbers are rounded"), html=html)
+    return Panel("board", f"<b>{title}</b>", legend=muted("numbers are rounded"), html=html)
 
 
 def table_panel(experiment: Experiment) -> Panel:
