@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from threading import Event
 from typing import Any
+from urllib.parse import parse_qs
 from uuid import uuid4
 from weakref import WeakValueDictionary
 
@@ -98,7 +99,9 @@ def listen(page: str, hear: Callable[[Gesture], None]) -> None:
     for number, gesture in post.get("gestures", []) if post.get("id") in (None, current.id) else ():
         if number > now.heard:
             hear(gesture)
-            now.heard, travelled = number, travelled or gesture.get("travelled", False)
+            now.heard = number
+            if isinstance(arrival := gesture.get("travelled"), str):
+                travelled, query = True, parse_qs(arrival.removeprefix("?"), keep_blank_values=True)
 
     if travelled:
         current.follow(page, query, is_link=False)

@@ -3,12 +3,13 @@
 import os
 import random
 import re
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from copy import deepcopy
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from benchmarks.harness import serve
@@ -191,8 +192,10 @@ class Walk:
             expect(screen.player.locator(".de-choices")).to_have_count(1 - self.place % 2)
         else:
             self.check_run()
-        screen.shows(ready="true")
+        settle(screen.shows(ready="true"))
         # The first entry is the empty tab.
+        with suppress(PlaywrightTimeout):  # It is written a moment after the answer.
+            page.wait_for_function(f"history.length == {len(self.history) + 1}", timeout=5000)
         assert page.evaluate("history.length") == len(self.history) + 1
 
     def check_run(self):

@@ -96,8 +96,8 @@ def test_long_work_shows_progress_and_gives_way_to_a_new_setting(visit):
         }"""
     )
     screen.type("Epochs", 46)
-    expect(screen.page.get_by_text("Training…")).to_be_visible()
+    expect(screen.page.get_by_text("Working…")).to_be_visible()
     screen.type("Epochs", 2)
     expect(screen.player).to_contain_text("/ 2")
-    expect(screen.page.get_by_text("Training…")).to_be_hidden()
+    expect(screen.page.get_by_text("Working…")).to_be_hidden()
     assert epochs_shown.evaluate("seen => [...seen]") == ["2"]

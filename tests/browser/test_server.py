@@ -3,7 +3,6 @@
 from playwright.sync_api import expect
 
 from benchmarks.harness import serve
-from benchmarks.load import LARGEST_RUN
 from benchmarks.meters import megabytes
 
 FETCHED = "performance.getEntriesByType('resource').map((file) => [file.name, file.transferSize])"
@@ -35,11 +34,3 @@ def test_an_upload_past_the_budget_is_explained_and_the_last_one_stays(
         screen.upload("a,b\n1,5\n2,10\n3,15\n", "next.csv")
         expect(screen.page.get_by_text("This needs about")).to_have_count(0)
         screen.shows(epoch=0, ready="true").press("End").until("m", "Math.abs(v - 5) < 1e-3")
-
-
-def test_long_work_shows_progress_and_gives_way_to_a_new_setting(visit):
-    screen = visit(LARGEST_RUN, ready=False)
-    bar = screen.page.get_by_role("progressbar")
-    expect(bar).to_be_visible()
-    screen.type("Epochs", 1).shows(ready="true").press("End").shows(epoch=1)
-    expect(bar).to_have_count(0)

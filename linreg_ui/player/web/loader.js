@@ -18,7 +18,10 @@ export default function (component) {
   const page = /** @type {{descentPlayer?: Promise<typeof import("./main.js")>}} */ (globalThis);
   const ready = (page.descentPlayer ??= Promise.all([
     import(`${PLAYER}/main.js`),
-    load("script", { src: `${PLOTLY}/plotly.min.js` }),
+    // Plotly holds the page up for a while. The tab's state should be on its way by then.
+    import(`${PLAYER}/tab.js`)
+      .then(() => new Promise((resume) => setTimeout(resume, 20)))
+      .then(() => load("script", { src: `${PLOTLY}/plotly.min.js` })),
     ..."$SHEETS"
       .split(" ")
       .map((name) => load("link", { rel: "stylesheet", href: `${PLAYER}/${name}` })),

@@ -22,6 +22,8 @@ let [count, restoring] = [0, false];
 let opening = embedded ? "again" : loadOf(parent).type === "navigate" ? "link" : "history";
 /** @type {"load" | "action" | "travel"} What the visitor did last. To travel is to go Back or Forward. */
 export let last = "load";
+/** The query that the last travel led to. A late answer can put an older one in the address. */
+let arrivedAt = "";
 /** @type {((message: object) => void) | undefined} */
 let post;
 /** @type {string[]} */
@@ -57,7 +59,7 @@ export function send(gesture) {
 /** Offer Python all that the tab has kept. It takes it if it has lost its own. */
 function restore() {
   restoring = !!kept.id;
-  if (restoring) send({ travelled: last === "travel" });
+  if (restoring) send({ travelled: last === "travel" && arrivedAt });
 }
 
 /** @param {TabMessage} data @param {(name: string, value: unknown) => void} setStateValue */
@@ -79,7 +81,7 @@ export function render(data, setStateValue) {
   // The last message travels with every rerun, so replace one that holds the files.
   else if (!gestures.length) {
     [restoring, opening] = [false, "history"];
-    send({ travelled: last === "travel" });
+    send({ travelled: last === "travel" && arrivedAt });
   }
 }
 
@@ -96,7 +98,7 @@ let [acted, waiting] = [false, 0];
 for (const type of ["pointerdown", "keydown", "input", "drop"])
   addEventListener(type, () => ([acted, last] = [true, "action"]), true);
 addEventListener("popstate", () => {
-  [acted, last] = [false, "travel"];
+  [acted, last, arrivedAt] = [false, "travel", location.search];
   clearTimeout(waiting);
 });
 history.pushState = (state, title, url) => {
