@@ -91,7 +91,8 @@ def test_long_work_shows_progress_and_gives_way_to_a_new_setting(visit):
         """(player) => {
             const seen = new Set(), label = player.querySelector(".de-epoch");
             const note = () => seen.add(label.textContent.split("/ ")[1]);
-            new MutationObserver(note).observe(label, { childList: true });
+            const changes = { childList: true, characterData: true, subtree: true };
+            new MutationObserver(note).observe(label, changes);
             return seen;
         }"""
     )
