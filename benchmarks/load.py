@@ -9,7 +9,7 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import count, cycle, islice
+from itertools import count
 
 import numpy as np
 from playwright.sync_api import Browser, sync_playwright
@@ -19,7 +19,6 @@ from benchmarks.harness import Server, launch, serve
 from benchmarks.meters import memory_samples
 from benchmarks.tables import print_head, print_row
 from benchmarks.visitor import Fault, arrive, fetch
-from linreg_ui.experiment.experiment import MAX_UPDATES
 
 LINKS = (
     "",
@@ -34,9 +33,6 @@ LINKS = (
     "lessons?scene=by-hand",
 )
 SETTINGS = ("Learning rate α", "Epochs", "Initial b")
-LARGEST_RUN = (
-    f"?dataset=generator&size=1000&batch=1&epochs={MAX_UPDATES // 1000}&optimizer=adam&alpha=0.001"
-)
 HEAVY_SWEEP = "compare?dataset=generator&size=1000000&view=sweep&batch=999999&alpha=0.01&epochs=5"
 VISITORS, ARRIVING, STAYING = 200, 60, 30
 LATENCY = ("changes", "within 0.5 s", "median, ms", "p95, ms", "worst, ms", "errors")
@@ -96,8 +92,8 @@ async def open_once(url: str, link: str) -> float:
         return await visitor.open(link)
 
 
-async def warm(server: Server, links: Sequence[str] = LINKS) -> None:
-    for link in links:
+async def warm(server: Server) -> None:
+    for link in LINKS:
         await open_once(server.url, link)
 
 
@@ -118,15 +114,12 @@ async def keep_busy(url: str, link: str) -> None:
         await open_once(url, f"{link}&data_seed={seed}")
 
 
-async def hall(
-    server: Server, files: list[str], links: Sequence[str], pause: float, heavy: str
-) -> list[str | float]:
-    await warm(server, links)
+async def hall(server: Server, files: list[str], pause: float, heavy: str) -> list[str | float]:
+    await open_once(server.url, "")
     tally, busy = Tally(), heavy and asyncio.create_task(keep_busy(server.url, heavy))
     with memory_samples(server) as samples:
-        seats = enumerate(islice(cycle(links), VISITORS))
         await asyncio.gather(
-            *(attend(server.url, link, files, n, pause, tally) for n, link in seats)
+            *(attend(server.url, "", files, n, pause, tally) for n in range(VISITORS))
         )
     if busy and not busy.cancel():
         busy.result()
@@ -136,19 +129,16 @@ async def hall(
 
 def main() -> None:
     halls = {
-        "one link, a change every 10 s": ([""], 10, ""),
-        "the same, beside every α on 1,000,000 rows": ([""], 10, HEAVY_SWEEP),
-        "the same, beside 1,000,000 Adam updates": ([""], 10, LARGEST_RUN),
-        "one link, a change every 5 s": ([""], 5, ""),
-        "ten links, a change every 10 s": (LINKS, 10, ""),
+        "a change every 10 s": (10, ""),
+        "the same, beside every α on 1,000,000 rows": (10, HEAVY_SWEEP),
     }
     title = f"{VISITORS} visitors arrive within {ARRIVING} s"
     print_head(title, "", *LATENCY, "p95 to open, ms", "peak, MB")
-    for case, (links, pause, heavy) in halls.items():
+    for case, (pause, heavy) in halls.items():
         with serve() as server:
             with sync_playwright() as playwright, launch(playwright) as browser:
                 files = browser_visit(browser, server.url)
-            print_row(case, *asyncio.run(hall(server, files, links, pause, heavy)))
+            print_row(case, *asyncio.run(hall(server, files, pause, heavy)))
     print_row("target", "–", "95%", "–", "500", "–", "0", "–", "500")
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from linreg_core.caching import cached_work
 from linreg_core.checks import Array, Indices
 from linreg_core.descent import Progress, at_rest, record, report, thin, watching
 from linreg_core.losses import Loss
@@ -68,7 +69,7 @@ class Run:
     def loss(self) -> Array:
         return self.problem.objective.loss(self.theta)
 
-    @cached_property
+    @cached_work
     def status(self) -> Status:
         problem, plan, epochs = self.problem, self.plan, int(self.epoch[-1])
         if self.overflowed:
@@ -99,7 +100,7 @@ class Run:
             self.problem, self.plan, self.epoch[self._late], self.distance[self._late]
         )
 
-    @cached_property
+    @cached_work
     def ahead(self) -> "Run | None":
         """The same run, followed up to its `horizon`. None where it is that long already."""
         longer = _to_horizon(self.problem, self.plan)

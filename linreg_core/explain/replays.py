@@ -7,6 +7,7 @@ from itertools import islice, repeat
 import numpy as np
 
 from linreg_core import checks
+from linreg_core.caching import cached_work
 from linreg_core.checks import Array, Indices
 from linreg_core.descent import descend, report, thin
 from linreg_core.explain.mistakes import CONVENTIONS, Variant
@@ -80,7 +81,7 @@ class Replayer:
         epoch = thin(variant.epochs, PATH_ENTRIES)
         return epoch, affine.repeat(start, np.eye(len(start) + 1) - variant.step, epoch)
 
-    @cached_property
+    @cached_work
     def _squared_paths(self) -> dict[float, Array]:
         """Both signs under both conventions in one pass, until all have overflowed."""
         rates = [times * self.plan.alpha for times in (1, 2, -1, -2)]

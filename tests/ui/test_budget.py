@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 
 import pytest
 
+from linreg_core import train
 from linreg_core.descent import watching
 from linreg_io import read_table
 from linreg_ui import budget
@@ -152,3 +153,16 @@ def test_all_the_runs_of_a_race_count(app):
     assert "That makes 1,200,000,000 values here" in page.text
     page.click("Remove the longest run")
     assert len(page.session.chosen["run"]) == 5
+
+
+def test_a_run_that_waits_while_it_is_judged_holds_up_no_other_run():
+    x, y = [1, 2, 3, 4], [3, 5, 6, 9]
+    waiting, other = (train(x, y, 0.5, 50, optimizer="adam") for _ in range(2))
+    judged = []
+
+    def judge_the_other(_):
+        judged.append(pool.submit(lambda: other.status).result(10))
+
+    with ThreadPoolExecutor() as pool, watching(judge_the_other):
+        status = waiting.status
+    assert set(judged) == {status}
