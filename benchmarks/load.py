@@ -33,6 +33,7 @@ LINKS = (
     "lessons?scene=by-hand",
 )
 SETTINGS = ("Learning rate α", "Epochs", "Initial b")
+LARGEST_RUN = "?dataset=generator&size=1000&batch=1&epochs=1000&optimizer=adam&alpha=0.001"
 HEAVY_SWEEP = "compare?dataset=generator&size=1000000&view=sweep&batch=999999&alpha=0.01&epochs=5"
 VISITORS, ARRIVING, STAYING = 200, 60, 30
 LATENCY = ("changes", "within 0.5 s", "median, ms", "p95, ms", "worst, ms", "errors")
@@ -131,6 +132,8 @@ def main() -> None:
     halls = {
         "a change every 10 s": (10, ""),
         "the same, beside every α on 1,000,000 rows": (10, HEAVY_SWEEP),
+        "the same, beside 1,000,000 Adam updates": (10, LARGEST_RUN),
+        "a change every 5 s": (5, ""),
     }
     title = f"{VISITORS} visitors arrive within {ARRIVING} s"
     print_head(title, "", *LATENCY, "p95 to open, ms", "peak, MB")

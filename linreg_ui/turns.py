@@ -31,9 +31,10 @@ class Job:
     def pause(self) -> None:
         """A place where the work can stop for others. One that only waits must pass its turn on."""
         self._check()
-        idling = self._has_turn and time.monotonic() - self._since > _PATIENCE_SECONDS
-        if idling or time.thread_time() - self._used > _TURN_SECONDS:
+        if time.thread_time() - self._used > _TURN_SECONDS:
             self.give_way()
+        elif time.monotonic() - self._since > 2 * _TURN_SECONDS:
+            self.__exit__()
 
     def give_way(self, patience: float = _PATIENCE_SECONDS) -> None:
         until = time.monotonic() + patience

@@ -10,7 +10,7 @@ import pytest
 from linreg_core import train
 from linreg_core.descent import watching
 from linreg_io import read_table
-from linreg_ui import budget
+from linreg_ui import budget, turns
 from linreg_ui.budget import MB, NoRoom, require, room_for
 from linreg_ui.turns import Job
 
@@ -166,3 +166,11 @@ def test_a_run_that_waits_while_it_is_judged_holds_up_no_other_run():
     with ThreadPoolExecutor() as pool, watching(judge_the_other):
         status = waiting.status
     assert set(judged) == {status}
+
+
+def test_a_job_that_only_waits_does_not_queue_for_turns():
+    with Job(check=lambda: None) as waiting:
+        waiting.give_way()
+        time.sleep(0.15)
+        waiting.pause()
+        assert not turns._turn.locked()
