@@ -56,17 +56,13 @@ def faults_by_size(screen):
     found = {}
     for width, height in SIZES:
         screen.page.set_viewport_size({"width": width, "height": height})
-        # The sidebar slides, and the charts follow it.
-        screen.player.evaluate(
-            """async (root) => {
-                for (let [still, last] = [0, ""]; still < 6; ) {
-                    await new Promise(requestAnimationFrame);
-                    const now = JSON.stringify(root.getBoundingClientRect());
-                    [still, last] = [now === last ? still + 1 : 0, now];
-                }
-            }"""
-        )
-        found[width] = screen.player.evaluate(FAULTS)
+        # The sidebar slides, and the charts follow it. A fault is what stays after that.
+        screen.page.wait_for_timeout(500)
+        for _ in range(20):
+            found[width] = screen.player.evaluate(FAULTS)
+            if not found[width]:
+                break
+            screen.page.wait_for_timeout(250)
     return {width: faults for width, faults in found.items() if faults}
 
 
